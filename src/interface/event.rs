@@ -1,0 +1,55 @@
+//! What happened in a step. The screen puts these into words; batch runs count them.
+
+use super::{Ending, Value};
+use crate::math::Cell;
+use crate::math::mdp::{Action, State};
+
+/// Something that the loop or an agent did.
+#[derive(Clone, Debug, PartialEq)]
+#[expect(missing_docs, reason = "each variant's line covers its fields")]
+pub enum Event {
+    /// The agent changed an entry of its Q-table.
+    Updated { state: State, action: Action, before: f64, after: f64 },
+    /// An episode began.
+    Began,
+    /// The agent acted in an episode.
+    Acted { state: State, action: Action, reward: f64, next: State },
+    /// An episode ended, with this sum of rewards.
+    Ended { ending: Ending, total: f64 },
+    /// The agent concluded that `cell` has changed and is now `blocked`, or free.
+    Alarm { cell: Cell, blocked: bool, likelihood: f64 },
+    /// The region explored around `centre` changed, and now has this `radius`.
+    Subspace { change: SubspaceChange, centre: Cell, radius: u16 },
+    /// The target was edited in this many `cells`, of which one is `at`.
+    Edited { at: Cell, cells: usize },
+    /// The scenario drew a new random layout.
+    Shuffled,
+    /// The agent was picked up and put on a cell.
+    Placed(Cell),
+    /// A parameter changed.
+    Set { key: &'static str, value: Value },
+    /// An input could not be applied, for this reason.
+    Refused(String),
+    /// Anything else worth a line in the log, as a sentence.
+    Note(String),
+}
+
+impl Event {
+    /// Whether it belongs in the log, rather than being the routine of every step.
+    pub fn is_notable(&self) -> bool {
+        !matches!(self, Self::Updated { .. } | Self::Began | Self::Acted { .. })
+    }
+}
+
+/// What happened to a sub-space.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum SubspaceChange {
+    /// It was extracted around a change.
+    Opened,
+    /// No exit worked, so it grew.
+    Grew,
+    /// It overlapped another, and the two became one.
+    Merged,
+    /// Its cell is back as in the source.
+    Dropped,
+}

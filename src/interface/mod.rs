@@ -1,0 +1,25 @@
+//! What worlds, agents and screens say to each other.
+
+mod agent;
+mod axes;
+mod candidate;
+mod event;
+mod model;
+mod param;
+mod plan;
+pub mod text;
+mod view;
+mod world;
+
+pub use agent::{Decision, Ending, EpisodeAgent, Notice, RoundAgent, Transition, Turn};
+pub use axes::{Axes, Axis};
+pub use candidate::{Candidate, Hop, Motive, Probe};
+pub use event::{Event, SubspaceChange};
+pub use model::Model;
+pub use param::{Param, Range, Settings, Value};
+pub use plan::{Plan, Tile};
+pub use view::{
+    DetectorReading, DetectorTrace, Estimate, Explanation, OptionCell, OptionSummary, SubspaceCell,
+    View,
+};
+pub use world::{ActionName, Errand, Outcomes, Reading, Readings, World, WorldSpec};

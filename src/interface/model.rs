@@ -1,0 +1,102 @@
+//! An episodic world together with what is worth working out only once.
+
+use std::any::Any;
+use std::ops::Deref;
+use std::sync::{Arc, OnceLock};
+
+use super::{Plan, Settings, World, WorldSpec};
+use crate::math::Cell;
+use crate::math::mdp::{Action, Mdp, Outcome, State};
+use crate::math::random::first_best;
+
+/// A [`World`] on one plan, with its exact solution on demand.
+pub struct Model {
+    spec: &'static WorldSpec,
+    settings: Settings,
+    world: Box<dyn World>,
+    starts: OnceLock<Vec<State>>,
+    values: OnceLock<Vec<f64>>,
+}
+
+impl Model {
+    /// Lays a world out on `plan`, or says why the plan will not do.
+    pub fn new(
+        spec: &'static WorldSpec,
+        plan: Plan,
+        settings: &Settings,
+    ) -> Result<Arc<Self>, String> {
+        let world = (spec.build)(plan, settings)?;
+        let (starts, values) = Default::default();
+        Ok(Arc::new(Self { spec, settings: settings.clone(), world, starts, values }))
+    }
+
+    /// The same rules on another plan.
+    pub fn with_plan(&self, plan: Plan) -> Result<Arc<Self>, String> {
+        Self::new(self.spec, plan, &self.settings)
+    }
+
+    /// The kind of world.
+    pub fn spec(&self) -> &'static WorldSpec {
+        self.spec
+    }
+
+    /// The concrete world, for an agent that is made for one kind.
+    pub fn world_as<W: World>(&self) -> Option<&W> {
+        (self.world.as_ref() as &dyn Any).downcast_ref()
+    }
+
+    /// The states in which an episode may start.
+    pub fn start_states(&self) -> &[State] {
+        self.starts.get_or_init(|| self.world.starts())
+    }
+
+    /// `state` with the agent moved to `cell`.
+    pub fn moved(&self, state: State, cell: Cell) -> State {
+        self.states_at(cell, state)[0]
+    }
+
+    /// The optimal value of every state.
+    pub fn values(&self) -> &[f64] {
+        self.values.get_or_init(|| self.world.solve())
+    }
+
+    /// The optimal value of each action in `state`.
+    pub fn action_values(&self, state: State) -> impl Iterator<Item = f64> {
+        (0..self.actions().len())
+            .map(move |action| Rules(self).action_value(self.values(), state, action))
+    }
+
+    /// The first optimal action in `state`.
+    pub fn best_action(&self, state: State) -> Action {
+        first_best(self.action_values(state))
+    }
+}
+
+impl Deref for Model {
+    type Target = dyn World;
+
+    fn deref(&self) -> &Self::Target {
+        self.world.as_ref()
+    }
+}
+
+/// A model as the solver sees it. The wrapper keeps two sets of like-named methods apart.
+struct Rules<'a>(&'a Model);
+
+impl Mdp for Rules<'_> {
+    fn states(&self) -> usize {
+        self.0.states()
+    }
+
+    fn actions(&self) -> usize {
+        self.0.actions().len()
+    }
+
+    fn discount(&self) -> f64 {
+        self.0.discount()
+    }
+
+    fn outcomes(&self, state: State, action: Action) -> impl Iterator<Item = Outcome> {
+        self.0.outcomes(state, action).into_iter()
+    }
+}

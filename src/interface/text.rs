@@ -1,0 +1,81 @@
+//! Small helpers for messages.
+
+/// `text` with its control characters made visible, so that nothing a user wrote can steer the
+/// terminal. Line breaks stay.
+pub fn plain(text: &str) -> String {
+    let reorders_text = |c| matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    let harmless = |c: char| match c {
+        '\n' => c,
+        '\t' | '\r' => ' ',
+        _ if c.is_control() || reorders_text(c) => char::REPLACEMENT_CHARACTER,
+        _ => c,
+    };
+    text.chars().map(harmless).collect()
+}
+
+/// Says that `word` is no known `kind`, with the nearest that is, and the whole list.
+pub fn unknown<'a>(kind: &str, word: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+    let known: Vec<&str> = known.into_iter().collect();
+    let lower = word.to_lowercase();
+    let likeness = |candidate: &&str| strsim::jaro_winkler(&lower, candidate);
+    let nearest = known.iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
+    let hint = match nearest {
+        Some(nearest) if likeness(nearest) > 0.75 => format!("; did you mean `{nearest}`?"),
+        Some(_) => ".".to_owned(),
+        None => return format!("unknown {kind} `{word}`: there are none here"),
+    };
+    format!("unknown {kind} `{word}`{hint} Allowed: {}", known.join(", "))
+}
+
+/// `value` with as many digits as it needs, up to nine significant ones: for settings and axes.
+pub fn exact(value: f64) -> String {
+    let rounded: f64 = format!("{value:.8e}").parse().unwrap_or(value);
+    if is_extreme(value) { format!("{rounded:e}") } else { format!("{}", rounded + 0.0) }
+}
+
+/// `value` to about three significant digits and at least one decimal: for rewards and values.
+pub fn rough(value: f64) -> String {
+    match value.abs() {
+        size if size.is_infinite() => format!("{}∞", if value < 0.0 { "-" } else { "" }),
+        size if size >= 1e6 || (size > 0.0 && size < 1e-3) => format!("{value:.1e}"),
+        0.0 => "0".to_owned(),
+        size if size >= 10.0 => format!("{value:.1}"),
+        size if size >= 0.1 => format!("{value:.2}"),
+        _ => format!("{value:.4}"),
+    }
+}
+
+/// `count` with `noun`, which takes an s unless there is just one.
+pub fn counted(count: impl TryInto<u64>, noun: &str) -> String {
+    match count.try_into().unwrap_or(0) {
+        1 => format!("1 {noun}"),
+        count => format!("{count} {noun}s"),
+    }
+}
+
+fn is_extreme(value: f64) -> bool {
+    value != 0.0 && !(1e-5..1e12).contains(&value.abs())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn escape_sequences_lose_their_power() {
+        assert_eq!(plain("a\x1b[2J\u{9b}b\nc"), "a�[2J�b\nc");
+    }
+
+    #[test]
+    fn only_a_near_miss_gets_a_suggestion() {
+        let known = ["epsilon", "rounds"];
+        assert!(unknown("key", "epsilno", known).contains("did you mean `epsilon`?"));
+        assert_eq!(unknown("key", "zzz", known), "unknown key `zzz`. Allowed: epsilon, rounds");
+    }
+
+    #[test]
+    fn numbers_drop_rounding_dust() {
+        assert_eq!([0.1 + 0.2, 735.0, -0.0, 2e-9].map(exact), ["0.3", "735", "0", "2e-9"]);
+        assert_eq!([54.14, -3.456, 0.0123, 3e9].map(rough), ["54.1", "-3.46", "0.0123", "3.0e9"]);
+    }
+}

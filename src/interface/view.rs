@@ -1,0 +1,146 @@
+//! The read-only window through which panels see an agent.
+//!
+//! Every method has a default, and a panel or a map layer appears when an agent answers. Only the
+//! screen asks, so the work of an answer costs a batch run nothing.
+
+use super::Candidate;
+use crate::math::Cell;
+use crate::math::mdp::{Action, State};
+use crate::math::random::{first_best, highest};
+
+/// What an agent is willing to show. On a landscape, a state is a cell's index.
+pub trait View {
+    /// What it thinks each action is worth in `state`.
+    fn action_values(&self, _state: State) -> Option<Vec<f64>> {
+        None
+    }
+
+    /// What it thinks `state` is worth.
+    fn value(&self, state: State) -> Option<f64> {
+        self.action_values(state).map(|values| highest(&values))
+    }
+
+    /// What it would do in `state` when not exploring.
+    fn policy(&self, state: State) -> Option<Action> {
+        self.action_values(state).map(first_best)
+    }
+
+    /// What it believes the target's reward to be at `cell`.
+    fn estimate(&self, _cell: Cell) -> Option<Estimate> {
+        None
+    }
+
+    /// Whether it believes `cell` to be blocked, if it keeps a map.
+    fn believes_blocked(&self, _cell: Cell) -> Option<bool> {
+        None
+    }
+
+    /// The role of `cell`, if it lies in a region that is being explored.
+    fn subspace(&self, _cell: Cell) -> Option<SubspaceCell> {
+        None
+    }
+
+    /// The recent history of the change detector at `cell`.
+    fn detector(&self, _cell: Cell) -> Option<DetectorTrace> {
+        None
+    }
+
+    /// Its lasting options, in the sense of Sutton, Precup and Singh.
+    fn options(&self) -> Vec<OptionSummary> {
+        Vec::new()
+    }
+
+    /// What the option at position `option` in [`View::options`] does in `state`.
+    fn option_at(&self, _option: usize, _state: State) -> OptionCell {
+        OptionCell::default()
+    }
+
+    /// A few labelled figures, such as how far it trusts the source.
+    fn facts(&self) -> Vec<(&'static str, String)> {
+        Vec::new()
+    }
+
+    /// Why it did what it just did, in a sentence, where the screen's own words would not say.
+    fn reason(&self) -> Option<String> {
+        None
+    }
+
+    /// Its pseudocode and latest arithmetic. `candidates` are the round's, and none in an episode.
+    fn explain(&self, _candidates: &[Candidate]) -> Option<Explanation> {
+        None
+    }
+
+    /// What it needs a person to choose before the run can go on.
+    fn question(&self) -> Option<&'static str> {
+        None
+    }
+}
+
+/// A belief about a reward.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Estimate {
+    /// The expected reward.
+    pub mean: f64,
+    /// Its standard deviation.
+    pub sd: f64,
+}
+
+/// A cell of a sub-space.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct SubspaceCell {
+    /// Whether it is on the edge, where the source policy takes over.
+    pub frontier: bool,
+    /// Whether the agent has seen enough of it.
+    pub known: bool,
+}
+
+/// The latest readings of one cell, and what the detector made of them.
+#[derive(Clone, Debug, PartialEq)]
+pub struct DetectorTrace {
+    /// The likelihood above which it raises an alarm.
+    pub threshold: f64,
+    /// Oldest first.
+    pub readings: Vec<DetectorReading>,
+}
+
+/// A detector just after one reading.
+#[derive(Clone, Debug, PartialEq)]
+pub struct DetectorReading {
+    /// What was read.
+    pub blocked: bool,
+    /// How likely it then was that the cell had changed.
+    pub likelihood: f64,
+    /// The run lengths that it held possible, each with its probability.
+    pub run_lengths: Vec<(u32, f64)>,
+}
+
+/// One of an agent's lasting options.
+#[derive(Clone, Debug, PartialEq)]
+pub struct OptionSummary {
+    /// What it is for, such as "to the hallway (5, 2)".
+    pub name: String,
+    /// The cell that it makes for.
+    pub subgoal: Cell,
+    /// Whether the agent is following it now.
+    pub running: bool,
+}
+
+/// An option's initiation set, policy and termination in one state.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct OptionCell {
+    /// What it does here, if it may start here.
+    pub action: Option<Action>,
+    /// Whether it can arrive here and end.
+    pub ends: bool,
+}
+
+/// An algorithm caught in the act.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Explanation {
+    /// About eight lines of at most 40 characters.
+    pub pseudocode: &'static [&'static str],
+    /// The lines that just ran.
+    pub lit: std::ops::Range<usize>,
+    /// The latest update with its real numbers, in a few lines of at most 40 characters.
+    pub working: Vec<String>,
+}

@@ -1,0 +1,137 @@
+//! Worlds that are played in episodes on a floor plan.
+
+use std::any::Any;
+
+use smallvec::SmallVec;
+
+use super::{Param, Plan, Settings, Tile};
+use crate::math::mdp::{self, Action, Outcome, State};
+use crate::math::random::Random;
+use crate::math::{Cell, Heading, Move};
+
+/// What can happen after an action.
+pub type Outcomes = SmallVec<[Outcome; 4]>;
+
+/// What the agent senses after an action.
+pub type Readings = SmallVec<[Reading; 4]>;
+
+/// One look at a cell, which may be wrong.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Reading {
+    /// The cell looked at.
+    pub cell: Cell,
+    /// Whether it seemed blocked.
+    pub blocked: bool,
+}
+
+/// How an action appears on screen.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct ActionName {
+    /// A word or two, such as "turn left".
+    pub name: &'static str,
+    /// The arrow key that takes it when a person steers.
+    pub key: Option<Move>,
+}
+
+/// What the agent is in the middle of.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Errand {
+    /// Where the object lies, or `None` while it is carried.
+    pub object: Option<Cell>,
+    /// Where it must go.
+    pub destination: Cell,
+}
+
+/// The rules of an episodic world.
+///
+/// The provided methods suit a world whose state is just the agent's cell. States keep their
+/// numbers when the plan is edited.
+pub trait World: Any + Send + Sync {
+    /// The floor plan.
+    fn plan(&self) -> &Plan;
+
+    /// The actions, which are the same in every state.
+    fn actions(&self) -> &[ActionName];
+
+    /// The discount γ.
+    fn discount(&self) -> f64;
+
+    /// The states in which an episode may start, each as likely as the others. Never empty.
+    fn starts(&self) -> Vec<State>;
+
+    /// What can happen. The probabilities add up to one, in every state.
+    fn outcomes(&self, state: State, action: Action) -> Outcomes;
+
+    /// The number of states.
+    fn states(&self) -> usize {
+        self.plan().shape().area()
+    }
+
+    /// The number of actions after which an episode is cut off.
+    fn step_limit(&self) -> u32 {
+        (2 * self.plan().shape().area() as u32).max(200)
+    }
+
+    /// What the agent senses after taking `action` in `state` and landing in `next`.
+    fn sense(
+        &self,
+        _state: State,
+        _action: Action,
+        _next: State,
+        _random: &mut Random,
+    ) -> Readings {
+        Readings::new()
+    }
+
+    /// Where the agent stands.
+    fn cell(&self, state: State) -> Cell {
+        self.plan().shape().cell(state)
+    }
+
+    /// Which way the agent faces, if it has a front.
+    fn heading(&self, _state: State) -> Option<Heading> {
+        None
+    }
+
+    /// What the agent has to fetch and deliver, if anything.
+    fn errand(&self, _state: State) -> Option<Errand> {
+        None
+    }
+
+    /// The states on `cell` with the same task as `like`. The first also has its heading.
+    fn states_at(&self, cell: Cell, _like: State) -> SmallVec<[State; 4]> {
+        smallvec::smallvec![self.plan().shape().index(cell)]
+    }
+
+    /// The way that `action` is meant to take the agent, if it is meant to.
+    fn direction(&self, _state: State, action: Action) -> Option<Move> {
+        self.actions()[action].key
+    }
+
+    /// Why the task cannot be finished from `state`, as a clause that names what is cut off.
+    fn obstruction(&self, _state: State) -> Option<String> {
+        None
+    }
+
+    /// The optimal value of every state. Override it where the world's structure allows a shortcut.
+    fn solve(&self) -> Vec<f64> {
+        let outcomes = |state, action| self.outcomes(state, action);
+        mdp::solve(&mdp::Table::new(self.states(), self.actions().len(), self.discount(), outcomes))
+    }
+}
+
+/// A kind of episodic world, as the registry knows it.
+#[derive(Debug)]
+pub struct WorldSpec {
+    /// Its name after `world =` in a scenario.
+    pub name: &'static str,
+    /// The agent that runs when the scenario names none.
+    pub default_agent: &'static str,
+    /// Its own parameters.
+    pub params: &'static [Param],
+    /// What the editor can place, with the usual tool first.
+    pub tools: &'static [Tile],
+    /// Lays the world out on a plan, or says why the plan will not do.
+    #[expect(clippy::type_complexity, reason = "an alias would hide the signature to implement")]
+    pub build: fn(Plan, &Settings) -> Result<Box<dyn World>, String>,
+}

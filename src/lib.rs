@@ -1,0 +1,11 @@
+//! Watch, teach and use transfer in reinforcement learning.
+
+pub mod math;
+
+pub mod interface;
+
+pub mod world;
+
+pub mod agent;
+
+pub mod sim;

@@ -1,0 +1,74 @@
+//! What people and scenarios do to a run. A run is its scenario, its seed and these.
+
+use std::sync::Arc;
+
+use crate::interface::{Tile, Value};
+use crate::math::Cell;
+
+/// A point in a run that means the same to every agent.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Moment {
+    /// The round or episode, from zero.
+    pub period: u32,
+    /// The steps taken in it.
+    pub step: u32,
+}
+
+/// A change from outside.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Input {
+    /// Gives a live parameter a new value.
+    Set(String, Value),
+    /// Changes rewards of a target landscape.
+    Paint(Vec<(Cell, f64)>),
+    /// Changes tiles of a target plan.
+    Build(Vec<(Cell, Tile)>),
+    /// Puts the agent on a cell.
+    Place(Cell),
+    /// Marks a cell as a subgoal, or unmarks it.
+    Subgoal(Cell),
+    /// Answers the agent's question with an option or action.
+    Choose(usize),
+}
+
+impl Input {
+    /// The cells that it names.
+    pub fn cells(&self) -> Vec<Cell> {
+        match self {
+            Self::Paint(strokes) => strokes.iter().map(|&(cell, _)| cell).collect(),
+            Self::Build(tiles) => tiles.iter().map(|&(cell, _)| cell).collect(),
+            Self::Place(cell) | Self::Subgoal(cell) => vec![*cell],
+            Self::Set(..) | Self::Choose(_) => Vec::new(),
+        }
+    }
+}
+
+/// An input and when it happens. If a run never reaches that moment, it happens at the next.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Stamped {
+    /// When.
+    pub at: Moment,
+    /// What.
+    pub input: Input,
+    /// Whether the scenario planned it. If so, it still happens when the user changes the past.
+    pub scheduled: bool,
+}
+
+/// All the inputs of a run, in order of time.
+pub type Script = Arc<[Stamped]>;
+
+/// Why an input cannot be applied now.
+#[derive(Debug)]
+pub(super) enum Refusal {
+    /// It may work in a moment.
+    Wait(String),
+    /// It will never work.
+    Never(String),
+}
+
+impl Refusal {
+    pub fn reason(self) -> String {
+        let (Self::Wait(reason) | Self::Never(reason)) = self;
+        reason
+    }
+}
