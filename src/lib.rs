@@ -9,3 +9,13 @@ pub mod world;
 pub mod agent;
 
 pub mod sim;
+
+pub mod scenario;
+
+pub mod lab;
+
+pub mod experiment;
+
+mod cli;
+
+pub use cli::main;

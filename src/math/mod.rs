@@ -1,11 +1,14 @@
 //! Mathematics that knows nothing of worlds, agents or screens.
 
+pub mod changepoint;
 pub mod gp;
 mod grid;
 pub mod mdp;
+pub mod options;
 mod paged;
 pub mod random;
 pub mod sample_q;
+pub mod stats;
 
 pub use grid::{Cell, Grid, Heading, Move, Shape};
 pub use paged::{Log, Paged};

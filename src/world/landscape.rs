@@ -46,6 +46,9 @@ pub const MOVES: Param =
 
 pub(crate) const PARAMS: &[Param] = &[OPTIONS, LENGTH, ROUNDS, NOISE, GAMMA, MOVES];
 
+/// The largest size of a reward, which leaves room to sum and square them.
+pub const MAX_REWARD: f64 = 1e100;
+
 /// A reward map, with its exact solution on demand.
 #[derive(Debug)]
 pub struct Landscape {

@@ -1,12 +1,16 @@
 //! The worlds: landscapes, which are searched in rounds, and floor plans, which are played in episodes.
 
 pub mod episodic;
+pub mod hills;
+pub mod home;
 pub mod landscape;
+pub mod maze;
 pub(crate) mod rearrange;
+pub mod targets;
 
 pub use landscape::Landscape;
 
 use crate::interface::WorldSpec;
 
 /// The episodic worlds that come with gridhop.
-pub(crate) const BUILT_IN: &[&WorldSpec] = &[];
+pub(crate) const BUILT_IN: &[&WorldSpec] = &[&home::SPEC, &maze::SPEC];

@@ -1,0 +1,5 @@
+//! Agents.
+
+use super::AgentSpec;
+
+pub const ALL: &[&AgentSpec] = &[];

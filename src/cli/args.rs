@@ -1,0 +1,39 @@
+//! Flags that several subcommands share.
+
+use std::path::PathBuf;
+
+use crate::scenario::Overrides;
+
+/// Flags that change a scenario.
+#[derive(clap::Args, Default)]
+pub struct Changes {
+    /// Another agent, with any settings of its own: taprl or taprl:epsilon=0.1
+    #[arg(long, value_name = "NAME")]
+    pub agent: Option<String>,
+
+    /// The seed of the first run
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    pub seed: Option<u64>,
+
+    /// The source: a CSV or .npy table, or a floor plan
+    #[arg(long, value_name = "FILE")]
+    pub source: Option<PathBuf>,
+
+    /// The target, in place of the scenario's shift or rearrangement
+    #[arg(long, value_name = "FILE")]
+    pub target: Option<PathBuf>,
+
+    /// Where to start, in the axes' units
+    #[arg(long, value_name = "X,Y|random", allow_hyphen_values = true)]
+    pub start: Option<String>,
+
+    /// A setting of the world or the agent; may be repeated
+    #[arg(long, value_name = "KEY=VALUE")]
+    pub set: Vec<String>,
+}
+
+impl From<Changes> for Overrides {
+    fn from(Changes { agent, seed, source, target, start, set }: Changes) -> Self {
+        Self { agent, seed, source, target, start, set }
+    }
+}

@@ -1,0 +1,62 @@
+//! The command line: one file per subcommand.
+
+mod args;
+mod check;
+mod compare;
+mod lab;
+mod list;
+mod new;
+mod output;
+mod reproduce;
+mod run;
+mod solve;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use crate::agent::Registry;
+use crate::interface::text::plain;
+
+/// Watch, teach and use transfer in reinforcement learning.
+#[derive(Parser)]
+#[command(name = "gridhop", version, args_conflicts_with_subcommands = true)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    List(list::List),
+    Run(run::Run),
+    Solve(solve::Solve),
+    Compare(compare::Compare),
+    Reproduce(reproduce::Reproduce),
+    Lab(lab::Lab),
+    New(new::New),
+    Check(check::Check),
+}
+
+/// The whole `gridhop` program, with the worlds and agents of `registry`.
+pub fn main(registry: Registry) -> ExitCode {
+    let cli = Cli::parse();
+    let outcome = match cli.command {
+        None => Ok(()),
+        Some(Command::List(command)) => command.execute(&registry),
+        Some(Command::Run(command)) => command.execute(&registry),
+        Some(Command::Solve(command)) => command.execute(&registry),
+        Some(Command::Compare(command)) => command.execute(&registry),
+        Some(Command::Reproduce(command)) => command.execute(&registry),
+        Some(Command::Lab(command)) => command.execute(&registry),
+        Some(Command::New(command)) => command.execute(&registry),
+        Some(Command::Check(command)) => command.execute(&registry),
+    };
+    match outcome {
+        Err(error) if !output::is_closed_pipe(&error) => {
+            output::warn(&format!("error: {}", plain(&format!("{error:#}"))));
+            ExitCode::FAILURE
+        }
+        _ => ExitCode::SUCCESS,
+    }
+}

@@ -1,0 +1,76 @@
+//! Results on stdout as a table, CSV or JSON; everything else on stderr.
+
+use std::io::{self, Write};
+
+use indicatif::{ProgressBar, ProgressStyle};
+use unicode_width::UnicodeWidthStr;
+
+use crate::experiment::sheet::{Field, Sheet};
+use crate::interface::text::plain;
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
+pub enum Format {
+    #[default]
+    Table,
+    Csv,
+    Json,
+}
+
+/// The `--format` flag.
+#[derive(clap::Args)]
+pub struct Output {
+    /// How to print the results
+    #[arg(long, value_enum, default_value_t, ignore_case = true)]
+    pub format: Format,
+}
+
+pub fn print(text: &str) -> anyhow::Result<()> {
+    Ok(io::stdout().lock().write_all(text.as_bytes())?)
+}
+
+pub fn print_json(value: &impl serde::Serialize) -> anyhow::Result<()> {
+    print(&(serde_json::to_string(value)? + "\n"))
+}
+
+/// Writes a line to stderr. If that is closed too, there is nobody left to tell.
+pub fn warn(message: &str) {
+    writeln!(io::stderr(), "{message}").ok();
+}
+
+/// Whether the reader went away, as `head` does: no fault of ours or theirs.
+pub fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
+}
+
+/// A bar on stderr, which shows only in a terminal.
+pub fn progress_bar(length: u64) -> ProgressBar {
+    let style = ProgressStyle::with_template("{bar:30} {pos}/{len}, {eta} left")
+        .expect("the template is valid");
+    ProgressBar::new(length).with_style(style).with_finish(indicatif::ProgressFinish::AndClear)
+}
+
+/// `sheet` in aligned columns: text to the left and numbers to the right.
+pub fn table(sheet: &Sheet) -> String {
+    let header = sheet.header.iter().map(|name| plain(&name.replace('_', " "))).collect();
+    let body = sheet
+        .rows
+        .iter()
+        .map(|row| row.iter().map(|field| plain(&field.rounded()).replace('\n', " ")).collect());
+    let rows: Vec<Vec<String>> = std::iter::once(header).chain(body).collect();
+    let columns: Vec<(usize, bool)> = (0..sheet.header.len())
+        .map(|column| {
+            let width = rows.iter().map(|row| row[column].width()).max().unwrap_or(0);
+            (width, sheet.rows.iter().any(|row| matches!(row[column], Field::Text(_))))
+        })
+        .collect();
+    let mut text = String::new();
+    for row in &rows {
+        let padded = row.iter().zip(&columns).map(|(entry, &(width, is_text))| {
+            let padding = " ".repeat(width - entry.width());
+            if is_text { format!("{entry}{padding}") } else { format!("{padding}{entry}") }
+        });
+        text += padded.collect::<Vec<_>>().join("  ").trim_end();
+        text.push('\n');
+    }
+    text
+}

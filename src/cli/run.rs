@@ -1,0 +1,161 @@
+//! `gridhop run`
+
+use serde::Serialize;
+use serde_json::json;
+
+use super::args::Changes;
+use super::output::{self, Format, Output};
+use crate::agent::Registry;
+use crate::experiment::batch::{self, MAX_RUNS};
+use crate::experiment::sheet::Sheet;
+use crate::interface::text::{counted, plain, rough};
+use crate::scenario::Scenario;
+use crate::sim::{Simulation, Stage};
+
+/// Run a scenario without the screen
+#[derive(clap::Args)]
+pub struct Run {
+    /// A bundled scenario's name, or a file
+    scenario: String,
+
+    /// How many runs; their seeds count up from the first
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..=i64::from(MAX_RUNS)))]
+    runs: u32,
+
+    #[command(flatten)]
+    changes: Changes,
+
+    #[command(flatten)]
+    output: Output,
+}
+
+#[derive(Serialize)]
+#[serde(untagged)]
+enum Outcome {
+    Rounds {
+        seed: u64,
+        samples: u64,
+        start: [f64; 2],
+        end: [f64; 2],
+        final_reward: f64,
+        best_reward: f64,
+        regret: f64,
+    },
+    Episodes {
+        seed: u64,
+        returns: Vec<f64>,
+        alarms: u32,
+    },
+}
+
+impl Outcome {
+    fn of(run: &Simulation) -> Self {
+        let (seed, record) = (run.seed(), run.record());
+        let rewards = record.scores.iter().map(|score| score.reward);
+        match run.stage() {
+            Stage::Rounds(rounds) => Self::Rounds {
+                seed,
+                samples: record.samples,
+                start: rounds.source.axes().point(rounds.start),
+                end: rounds.source.axes().point(rounds.here),
+                final_reward: rounds.reward(),
+                best_reward: rewards.fold(f64::NEG_INFINITY, f64::max),
+                regret: rounds.regret(),
+            },
+            Stage::Episodes(_) => {
+                Self::Episodes { seed, returns: rewards.collect(), alarms: record.alarms }
+            }
+        }
+    }
+
+    fn score(&self) -> f64 {
+        match self {
+            Self::Rounds { final_reward, .. } => *final_reward,
+            Self::Episodes { returns, .. } => returns.iter().sum::<f64>() / returns.len() as f64,
+        }
+    }
+
+    /// Adds the run to `sheet`: as one row, or `in_full` as one for each episode.
+    fn add_to(&self, sheet: &mut Sheet, in_full: bool) {
+        match *self {
+            Self::Rounds { seed, samples, start, end, final_reward, best_reward, regret } => sheet
+                .push_named([
+                    ("seed", seed.into()),
+                    ("samples", samples.into()),
+                    ("start_x", start[0].into()),
+                    ("start_y", start[1].into()),
+                    ("end_x", end[0].into()),
+                    ("end_y", end[1].into()),
+                    ("final_reward", final_reward.into()),
+                    ("best_reward", best_reward.into()),
+                    ("regret", regret.into()),
+                ]),
+            Self::Episodes { seed, ref returns, alarms } if in_full => {
+                for (&total, episode) in returns.iter().zip(1_u32..) {
+                    sheet.push_named([
+                        ("seed", seed.into()),
+                        ("episode", episode.into()),
+                        ("return", total.into()),
+                        ("run_alarms", alarms.into()),
+                    ]);
+                }
+            }
+            Self::Episodes { seed, ref returns, alarms } => sheet.push_named([
+                ("seed", seed.into()),
+                ("episodes", returns.len().into()),
+                ("mean_return", self.score().into()),
+                ("alarms", alarms.into()),
+            ]),
+        }
+    }
+}
+
+impl Run {
+    pub fn execute(self, registry: &Registry) -> anyhow::Result<()> {
+        let scenario = Scenario::load(&self.scenario, registry, &self.changes.into())?;
+        let setup = scenario.setup(&scenario.contender)?;
+        let bar = output::progress_bar(self.runs.into());
+        let outcomes = batch::run(&setup, scenario.seed, self.runs, |run| {
+            bar.inc(1);
+            Outcome::of(run)
+        })?;
+        drop(bar);
+
+        let sheet = |in_full| {
+            let mut sheet = Sheet::default();
+            outcomes.iter().for_each(|outcome| outcome.add_to(&mut sheet, in_full));
+            sheet
+        };
+        match self.output.format {
+            Format::Json => output::print_json(&json!({
+                "scenario": scenario.name,
+                "agent": setup.agent.name,
+                "data": scenario.provenance,
+                "runs": outcomes,
+            })),
+            Format::Csv => output::print(&sheet(true).to_csv()?),
+            Format::Table => output::print(&format!(
+                "{}\n{}\n",
+                output::table(&sheet(false)),
+                summary(&scenario, &outcomes)
+            )),
+        }
+    }
+}
+
+fn summary(scenario: &Scenario, outcomes: &[Outcome]) -> String {
+    let mean = outcomes.iter().map(Outcome::score).sum::<f64>() / outcomes.len() as f64;
+    let measure =
+        if matches!(outcomes[0], Outcome::Rounds { .. }) { "final reward" } else { "return" };
+    let (agent, runs) = (scenario.contender.label(), counted(outcomes.len(), "run"));
+    let data = if scenario.provenance.is_empty() {
+        String::new()
+    } else {
+        format!(" ({})", scenario.provenance)
+    };
+    plain(&format!(
+        "{agent} on {}{data}: mean {measure} {} over {runs}",
+        scenario.name,
+        rough(mean)
+    ))
+}

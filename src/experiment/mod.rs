@@ -1,0 +1,5 @@
+//! Many runs at once, and what can be said of them.
+
+pub mod batch;
+pub mod optimum;
+pub mod sheet;

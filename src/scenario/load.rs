@@ -1,0 +1,225 @@
+//! From a name or a file, plus the command line's flags, to a checked scenario.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use anyhow::{anyhow, bail};
+
+use super::file::{Preamble, ScenarioFile, SettingsFile, Start, VERSION};
+use super::{Contender, Document, MAX_SEED, Scenario, bundled, edits, landscapes, plans};
+use crate::agent::{Registry, WorldKind};
+use crate::interface::text::unknown;
+use crate::interface::{Param, Settings, Value};
+use crate::math::Cell;
+use crate::sim::{Script, Task};
+use crate::world::episodic::{SHUFFLE, SHUFFLE_EVERY};
+
+/// What the command line changes about a scenario.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Overrides {
+    /// Another agent, as a [`Contender`] is written.
+    pub agent: Option<String>,
+    /// Another seed.
+    pub seed: Option<u64>,
+    /// A table or floor plan to use as the source.
+    pub source: Option<PathBuf>,
+    /// A table or floor plan to use as the target.
+    pub target: Option<PathBuf>,
+    /// `X,Y` or `random`.
+    pub start: Option<String>,
+    /// Settings, each as `KEY=VALUE`.
+    pub set: Vec<String>,
+}
+
+/// A scenario file that is being read.
+pub(super) struct Reading<'a> {
+    pub document: &'a Document,
+    pub file: &'a ScenarioFile,
+    /// Where the files that it names are looked for.
+    pub folder: &'a Path,
+    pub overrides: &'a Overrides,
+}
+
+/// A source and a target, as read.
+pub(super) struct Maps {
+    pub task: Task,
+    pub provenance: String,
+    /// Whether `--source` brought other axes, on which the file's start and edits mean nothing.
+    pub on_other_axes: bool,
+}
+
+impl Scenario {
+    /// Opens a bundled scenario by its name, or else a file.
+    pub fn load(name: &str, registry: &Registry, overrides: &Overrides) -> anyhow::Result<Self> {
+        if let Some(document) = bundled::find(name, registry) {
+            return Self::read(&document, Path::new(""), registry, overrides);
+        }
+        let path = Path::new(name);
+        if !path.exists() && path.extension().is_none() {
+            bail!(unknown("scenario", name, bundled::names(registry)));
+        }
+        let folder = path.parent().unwrap_or(path);
+        let scenario = Self::read(&Document::read(path)?, folder, registry, overrides)?;
+        Ok(Self { path: Some(path.to_owned()), ..scenario })
+    }
+
+    /// Reads a scenario from the text of its TOML file.
+    pub fn from_toml(
+        name: &str,
+        toml: &str,
+        registry: &Registry,
+        overrides: &Overrides,
+    ) -> anyhow::Result<Self> {
+        Self::read(
+            &Document { name: name.to_owned(), text: toml.to_owned() },
+            Path::new(""),
+            registry,
+            overrides,
+        )
+    }
+
+    fn read(
+        document: &Document,
+        folder: &Path,
+        registry: &Registry,
+        overrides: &Overrides,
+    ) -> anyhow::Result<Self> {
+        let file = &parse(document)?;
+        let world = document.check(&file.world, |name| registry.world(name))?;
+        let mut world_settings = read_settings(document, &file.settings, world.params())?;
+        if overrides.target.is_some() && matches!(world, WorldKind::Episodic(_)) {
+            // A target that is given takes the place of a random one.
+            world_settings.set(&SHUFFLE, &Value::Flag(false)).map_err(anyhow::Error::msg)?;
+            world_settings.set(&SHUFFLE_EVERY, &Value::Whole(0)).map_err(anyhow::Error::msg)?;
+        }
+        let mut agent_settings = BTreeMap::new();
+        for (name, settings) in &file.agents {
+            let agent = document.check(name, |name| registry.agent(name, world))?;
+            agent_settings
+                .insert(agent.name, read_settings(document, settings, agent.params.iter())?);
+        }
+
+        let reading = Reading { document, file, folder, overrides };
+        let (maps, default_agent) = match world {
+            WorldKind::Landscape => (landscapes::read(&reading, &world_settings)?, "taprl"),
+            WorldKind::Episodic(spec) => {
+                (plans::read(&reading, spec, &world_settings)?, spec.default_agent)
+            }
+        };
+        let script = if maps.on_other_axes {
+            Script::default()
+        } else {
+            edits::read(&reading, &maps.task, registry)?
+        };
+        let name = Path::new(&document.name).file_stem().unwrap_or_default();
+        let mut scenario = Self {
+            name: name.to_string_lossy().into_owned(),
+            about: file.about.clone(),
+            contender: Contender::plain(
+                registry.agent(default_agent, world).map_err(anyhow::Error::msg)?,
+            ),
+            seed: reading.seed()?,
+            start: reading.start(&maps)?,
+            script,
+            // Any change makes it another run, in which the saved step means nothing.
+            bookmark: file.bookmark.clone().filter(|_| *overrides == Overrides::default()),
+            path: None,
+            provenance: maps.provenance,
+            task: maps.task,
+            world_settings,
+            agent_settings,
+            registry: registry.clone(),
+        };
+        if let Some(agent) = &file.agent {
+            scenario.contender = document.check(agent, |name| scenario.contender_named(name))?;
+        }
+        if let Some(name) = &overrides.agent {
+            scenario.contender = scenario
+                .contender_named(name)
+                .map_err(|problem| anyhow!("--agent {name}: {problem}"))?;
+        }
+        for assignment in &overrides.set {
+            scenario.assign(assignment, &[scenario.contender.agent])?;
+        }
+        Ok(scenario)
+    }
+}
+
+fn parse(document: &Document) -> anyhow::Result<ScenarioFile> {
+    let parsed = document.parse::<ScenarioFile>();
+    let version = match &parsed {
+        Ok(file) => Some(file.version.clone()),
+        Err(_) => document.parse::<Preamble>()?.version,
+    };
+    match version {
+        Some(version) if *version.get_ref() == VERSION => parsed,
+        Some(version) => {
+            let problem = format!(
+                "this is format version {version}, but this gridhop reads version {VERSION}; a newer one may read it"
+            );
+            Err(document.error(version.span(), problem))
+        }
+        None => {
+            Err(document
+                .error(0..0, format!("a scenario starts with the line `version = {VERSION}`")))
+        }
+    }
+}
+
+fn read_settings(
+    document: &Document,
+    file: &SettingsFile,
+    params: impl Iterator<Item = &'static Param> + Clone,
+) -> anyhow::Result<Settings> {
+    let mut settings = Settings::default();
+    for (key, value) in file {
+        let param = document.check(key, |key| Param::find(key, params.clone()))?;
+        document.check(value, |value| settings.set(param, value))?;
+    }
+    Ok(settings)
+}
+
+impl Reading<'_> {
+    fn seed(&self) -> anyhow::Result<u64> {
+        let allowed = |&seed: &u64| match seed {
+            ..=MAX_SEED => Ok(seed),
+            _ => {
+                Err(format!("the seed is {seed}, but must be a whole number from 0 to {MAX_SEED}"))
+            }
+        };
+        match (self.overrides.seed, &self.file.seed) {
+            (Some(seed), _) => allowed(&seed).map_err(|problem| anyhow!("--seed: {problem}")),
+            (None, Some(seed)) => self.document.check(seed, allowed),
+            (None, None) => Ok(1),
+        }
+    }
+
+    fn start(&self, maps: &Maps) -> anyhow::Result<Option<Cell>> {
+        let axes = maps.task.axes();
+        let if_clear = |cell: Cell| match &maps.task {
+            Task::Episodic { target, .. } if target.plan()[cell].blocks() => Err(format!(
+                "{} is taken by {}; start on a free cell",
+                axes.name(cell),
+                target.plan()[cell].name()
+            )),
+            _ => Ok(Some(cell)),
+        };
+        let typed = |text: &str| match text.trim().to_lowercase().as_str() {
+            "random" => Ok(None),
+            _ => axes.parse_cell(text).and_then(if_clear),
+        };
+        match (&self.overrides.start, &self.file.start) {
+            (Some(text), _) => typed(text).map_err(|problem| anyhow!("--start {text}: {problem}")),
+            (None, Some(start)) if !maps.on_other_axes => {
+                self.document.check(start, |start| match start {
+                    Start::At(point) => axes.cell(*point).and_then(if_clear),
+                    Start::Word(word) if word.eq_ignore_ascii_case("random") => Ok(None),
+                    Start::Word(word) => {
+                        Err(format!("`start` is \"{word}\", but must be [x, y] or \"random\""))
+                    }
+                })
+            }
+            _ => Ok(None),
+        }
+    }
+}

@@ -1,0 +1,12 @@
+//! Tests through the public library and the real binary. They share one executable, which links once.
+
+#![allow(clippy::unwrap_used, reason = "a panic is how a test fails")]
+
+mod experiments;
+mod files;
+mod guided;
+mod home;
+mod lab;
+mod options;
+mod support;
+mod taprl;
