@@ -1,0 +1,171 @@
+//! The maze: walls, holes, a goal that pays 1, and a floor on which moves may slip.
+
+mod solve;
+
+use crate::interface::{
+    ActionName, Axes, Outcomes, Param, Plan, Range, Settings, Tile, World, WorldSpec,
+};
+use crate::math::mdp::{Action, Outcome, State};
+use crate::math::{Cell, Grid, Heading, Move};
+
+/// Its registry entry.
+pub const SPEC: WorldSpec = WorldSpec {
+    name: "maze",
+    default_agent: "oracle",
+    params: &[AHEAD, SIDEWAYS, BACK, GAMMA],
+    tools: &[Tile::Wall, Tile::Goal, Tile::Hole, Tile::Start],
+    build: |plan, settings| Ok(Box::new(Maze::new(plan, settings)?)),
+};
+
+const AHEAD: Param = weight("ahead", 1.0, "Relative chance that a move goes as intended");
+const SIDEWAYS: Param = weight("sideways", 0.0, "Relative chance that a move slips to each side");
+const BACK: Param = weight("back", 0.0, "Relative chance that a move slips backward");
+const GAMMA: Param = Param::new(
+    "gamma",
+    Range::Real { default: 0.99, min: 0.01, max: 0.9999, step: 0.01 },
+    "Discount per move",
+)
+.symbol("γ");
+
+const fn weight(key: &'static str, default: f64, help: &'static str) -> Param {
+    Param::new(key, Range::Real { default, min: 0.0, max: 1000.0, step: 1.0 }, help)
+}
+
+const HEADINGS: [Heading; 4] = [Heading::North, Heading::South, Heading::West, Heading::East];
+const ACTIONS: [ActionName; 4] = [
+    ActionName { name: "up", key: Some(Move::Up) },
+    ActionName { name: "down", key: Some(Move::Down) },
+    ActionName { name: "left", key: Some(Move::Left) },
+    ActionName { name: "right", key: Some(Move::Right) },
+];
+
+struct Maze {
+    plan: Plan,
+    discount: f64,
+    /// The chances of going ahead, right, back and left of the intended way.
+    slips: [f64; 4],
+    /// The fewest moves from each cell to a goal.
+    distances: Grid<Option<u32>>,
+    step_limit: u32,
+}
+
+/// Whether an episode can go on from `tile`.
+pub(crate) fn is_open(tile: Tile) -> bool {
+    matches!(tile, Tile::Floor | Tile::Start)
+}
+
+impl Maze {
+    fn new(plan: Plan, settings: &Settings) -> Result<Self, String> {
+        if let Some((cell, tile)) = plan.iter().find(|(_, tile)| matches!(tile, Tile::Landmark(_)))
+        {
+            let (letter, place) = (tile.letter(), Axes::counting(plan.shape()).name(cell));
+            return Err(format!(
+                "`{letter}` at {place} is a home's landmark; a maze is drawn with . # f S G H"
+            ));
+        }
+        if plan.cells_with(Tile::Goal).next().is_none() {
+            return Err("a maze needs at least one goal, written G".into());
+        }
+        let open = plan.values().iter().filter(|&&tile| is_open(tile)).count() as u32;
+        if open == 0 {
+            return Err("a maze needs a start, written S, or some floor to start on".into());
+        }
+        let weights = [AHEAD, SIDEWAYS, BACK, SIDEWAYS].map(|param| settings.real(&param));
+        let total: f64 = weights.iter().sum();
+        if total == 0.0 {
+            return Err("`ahead`, `sideways` and `back` are all 0; raise at least one".into());
+        }
+
+        let distances = distances_to_goal(&plan);
+        let farthest = distances.values().iter().flatten().max().map_or(0, |&moves| moves);
+        // Time for a random walk to find the goal of a small maze, and a slippery walk that of any.
+        let step_limit = (100 * open).clamp(1000, 100_000).max(10 * farthest);
+        let slips = weights.map(|weight| weight / total);
+        Ok(Self { plan, discount: settings.real(&GAMMA), slips, distances, step_limit })
+    }
+
+    /// Where going toward `heading` ends up. Walls and the border leave the agent where it was.
+    fn landing(&self, cell: Cell, heading: Heading) -> Cell {
+        let next = self.plan.shape().step(cell, heading.ahead());
+        if self.plan[next].blocks() { cell } else { next }
+    }
+}
+
+fn distances_to_goal(plan: &Plan) -> Grid<Option<u32>> {
+    let mut distances = plan.map(|&tile| (tile == Tile::Goal).then_some(0));
+    let mut queue: std::collections::VecDeque<Cell> = plan.cells_with(Tile::Goal).collect();
+    while let Some(cell) = queue.pop_front() {
+        for next in plan.shape().adjacent(cell) {
+            if distances[next].is_none() && is_open(plan[next]) {
+                distances[next] = distances[cell].map(|moves| moves + 1);
+                queue.push_back(next);
+            }
+        }
+    }
+    distances
+}
+
+impl World for Maze {
+    fn plan(&self) -> &Plan {
+        &self.plan
+    }
+
+    fn actions(&self) -> &[ActionName] {
+        &ACTIONS
+    }
+
+    fn discount(&self) -> f64 {
+        self.discount
+    }
+
+    /// The marked starts or, failing those, the floor from which a goal can be reached, if any.
+    fn starts(&self) -> Vec<State> {
+        let mut cells: Vec<Cell> = self.plan.cells_with(Tile::Start).collect();
+        let floor = || self.plan.cells_with(Tile::Floor);
+        if cells.is_empty() {
+            cells.extend(floor().filter(|&cell| self.distances[cell].is_some()));
+        }
+        if cells.is_empty() {
+            cells.extend(floor());
+        }
+        cells.into_iter().map(|cell| self.plan.shape().index(cell)).collect()
+    }
+
+    fn outcomes(&self, state: State, action: Action) -> Outcomes {
+        let (cell, mut outcomes) = (self.cell(state), Outcomes::new());
+        if !is_open(self.plan[cell]) {
+            outcomes.push(Outcome { probability: 1.0, next: state, reward: 0.0, terminal: true });
+            return outcomes;
+        }
+        let mut heading = HEADINGS[action];
+        for probability in self.slips {
+            if probability > 0.0 {
+                let landing = self.landing(cell, heading);
+                outcomes.push(Outcome {
+                    probability,
+                    next: self.plan.shape().index(landing),
+                    reward: f64::from(self.plan[landing] == Tile::Goal),
+                    terminal: !is_open(self.plan[landing]),
+                });
+            }
+            heading = heading.right();
+        }
+        outcomes
+    }
+
+    fn step_limit(&self) -> u32 {
+        self.step_limit
+    }
+
+    fn obstruction(&self, state: State) -> Option<String> {
+        let cell = self.cell(state);
+        let goal =
+            self.distances[cell].is_none().then(|| self.plan.cells_with(Tile::Goal).next())?;
+        let axes = Axes::counting(self.plan.shape());
+        Some(format!("the goal at {} cannot be reached from {}", axes.name(goal?), axes.name(cell)))
+    }
+
+    fn solve(&self) -> Vec<f64> {
+        solve::optimal_values(self)
+    }
+}
