@@ -1,0 +1,191 @@
+//! Synchronous value iteration over options, one sweep a step.
+//!
+//! V(s) ← max over o of r(s, o) + Σ p(s′ | s, o) V(s′). With single moves for the options, this is
+//! ordinary value iteration.
+
+mod view;
+
+use std::sync::Arc;
+
+use smallvec::SmallVec;
+
+use self::view::Doing;
+use super::WORLDS;
+use super::repertoire::{Choice, Repertoire, Slot, Use};
+use crate::agent::{AgentSpec, Brief, Build, Origin};
+use crate::interface::text::counted;
+use crate::interface::{
+    Decision, EpisodeAgent, Event, Model, Notice, Param, Range, Transition, Turn,
+};
+use crate::math::Paged;
+use crate::math::mdp::State;
+use crate::math::random::{any_best, highest};
+use crate::world::maze::is_open;
+
+pub const VALUE_ITERATION: AgentSpec = AgentSpec {
+    name: "value-iteration",
+    label: "value iteration",
+    about: "Plans on the true maze with single moves, a sweep a step, and then acts",
+    origin: Origin::Baseline,
+    params: &[],
+    sees_target: true,
+    build: Build::Episodes(WORLDS, |brief| Ok(Planner::boxed(brief, Use::Moves))),
+};
+
+pub const SMDP_PLANNING: AgentSpec = AgentSpec {
+    name: "smdp-planning",
+    label: "SMDP planning",
+    about: "Plans on the true maze with options, so that value spreads a room at a time",
+    origin: Origin::Paper,
+    params: &[USE],
+    sees_target: true,
+    build: Build::Episodes(WORLDS, |brief| {
+        Ok(Planner::boxed(brief, Use::named(&brief.settings.word(&USE))))
+    }),
+};
+
+const USE: Param = Param::new(
+    "use",
+    Range::Words(&["both", "options"]),
+    "What it plans with: options and single moves, or options alone",
+);
+
+/// A value has settled when a sweep would raise it by less than this share of itself.
+const SETTLED: f64 = 1e-6;
+
+#[derive(Clone)]
+struct Planner {
+    repertoire: Arc<Repertoire>,
+    values: Paged<f64>,
+    /// The states whose values the next sweep may change. Planning is over when there are none.
+    stale: Arc<[State]>,
+    sweeps: u32,
+    /// How many states value has spread to.
+    reached: usize,
+    /// What it is in the middle of, in the state where it stands.
+    following: Option<Slot>,
+    doing: Doing,
+}
+
+/// The model of one choice in one state: its reward, and its discounted chances of each next state.
+struct Prospect {
+    reward: f64,
+    arrivals: SmallVec<[(State, f64); 4]>,
+}
+
+impl Planner {
+    fn boxed(brief: &Brief<Model>, uses: Use) -> Box<dyn EpisodeAgent> {
+        Box::new(Self::new(Repertoire::new(brief.best_model(), uses, &[])))
+    }
+
+    fn new(repertoire: Arc<Repertoire>) -> Self {
+        let tiles = repertoire.world.plan().values();
+        Self {
+            values: Paged::filled(tiles.len(), 1, 0.0),
+            stale: (0..tiles.len()).filter(|&state| is_open(tiles[state])).collect(),
+            repertoire,
+            sweeps: 0,
+            reached: 0,
+            following: None,
+            doing: Doing::Nothing,
+        }
+    }
+
+    fn prospect(&self, state: State, choice: Choice) -> Prospect {
+        let Repertoire { world, skills, .. } = &*self.repertoire;
+        if let Some(forecast) = choice.option.and_then(|it| skills[it].model().forecast(state)) {
+            return Prospect { reward: forecast.reward, arrivals: forecast.arrivals().collect() };
+        }
+        let (mut prospect, gamma) =
+            (Prospect { reward: 0.0, arrivals: SmallVec::new() }, world.discount());
+        for outcome in &world.outcomes(state, choice.action) {
+            prospect.reward += outcome.probability * outcome.reward;
+            if !outcome.terminal {
+                prospect.arrivals.push((outcome.next, gamma * outcome.probability));
+            }
+        }
+        prospect
+    }
+
+    /// r(s, o) + Σ p(s′ | s, o) V(s′).
+    fn worth(&self, state: State, slot: Slot) -> f64 {
+        let Prospect { reward, arrivals } = &self.prospect(state, self.repertoire.choice(slot));
+        reward + arrivals.iter().map(|&(next, weight)| weight * self.values[next][0]).sum::<f64>()
+    }
+
+    fn worths(&self, state: State) -> SmallVec<[f64; 8]> {
+        self.repertoire.slots(state).map(|slot| self.worth(state, slot)).collect()
+    }
+
+    /// Backs every state up from the values of the sweep before. They start at 0, and only rise.
+    fn sweep(&mut self, here: State) {
+        let backed_up = self.stale.iter().map(|&state| (state, highest(&self.worths(state))));
+        let rises = |&(state, value): &(State, f64)| {
+            value.is_normal() && value - self.values[state][0] > SETTLED * value
+        };
+        let risen: Vec<(State, f64)> = backed_up.filter(rises).collect();
+
+        self.doing = self.sweep_report(&risen, here);
+        for &(state, value) in &risen {
+            self.reached += usize::from(self.values[state][0] == 0.0);
+            self.values[state][0] = value;
+        }
+        self.stale = self.leading_to(&risen);
+        self.sweeps += 1;
+    }
+
+    /// The states from which one choice can end in a state that has `risen`. Skipping the rest
+    /// changes nothing, and keeps a sweep down a long corridor cheap.
+    fn leading_to(&self, risen: &[(State, f64)]) -> Arc<[State]> {
+        let Repertoire { world, skills, .. } = &*self.repertoire;
+        let (plan, mut states) = (world.plan(), Vec::new());
+        for cell in risen.iter().map(|&(state, _)| plan.shape().cell(state)) {
+            let around = plan.shape().adjacent(cell).chain([cell]);
+            states.extend(around.filter(|&it| is_open(plan[it])).map(|it| plan.shape().index(it)));
+        }
+        let has_risen = |exit| risen.binary_search_by_key(exit, |&(state, _)| state).is_ok();
+        for skill in skills.iter().filter(|skill| skill.model().exits().iter().any(has_risen)) {
+            states.extend(skill.option.rules().iter().map(|rule| rule.state));
+        }
+        states.sort_unstable();
+        states.dedup();
+        states.into()
+    }
+}
+
+impl EpisodeAgent for Planner {
+    fn placed(&mut self, _: State, _: &mut Turn) {
+        self.following = None;
+        if let Doing::Following { .. } = self.doing {
+            self.doing = Doing::Nothing;
+        }
+    }
+
+    fn act(&mut self, state: State, turn: &mut Turn) -> Decision {
+        if !self.stale.is_empty() {
+            self.sweep(state);
+            if self.stale.is_empty() {
+                let sweeps = counted(self.sweeps, "sweep");
+                turn.events.push(Event::Note(format!("The values have settled, after {sweeps}.")));
+            }
+            return Decision::Think;
+        }
+        let slot = self.following.unwrap_or_else(|| {
+            self.repertoire.slots(state).start + any_best(&self.worths(state), turn.random)
+        });
+        self.doing = Doing::Following { state, slot };
+        Decision::Act(self.repertoire.choice(slot).action)
+    }
+
+    fn observe(&mut self, step: &Transition, _: &mut Turn) {
+        if let Doing::Following { slot, .. } = self.doing {
+            self.following = self.repertoire.continuation(self.repertoire.choice(slot), step.next);
+        }
+    }
+
+    fn notice(&mut self, notice: Notice<Arc<Model>>, turn: &mut Turn) {
+        if let Some(repertoire) = self.repertoire.after(&notice, turn) {
+            *self = Self::new(repertoire);
+        }
+    }
+}
