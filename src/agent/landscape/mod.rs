@@ -1,8 +1,11 @@
 //! Agents that search a landscape.
 
 mod fixed;
+mod q_learning;
+mod random_search;
 mod taprl;
 
 use super::AgentSpec;
 
-pub const ALL: &[&AgentSpec] = &[&taprl::SPEC, &fixed::SOURCE, &fixed::ORACLE];
+pub const ALL: &[&AgentSpec] =
+    &[&taprl::SPEC, &q_learning::SPEC, &random_search::SPEC, &fixed::SOURCE, &fixed::ORACLE];
