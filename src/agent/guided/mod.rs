@@ -1,5 +1,193 @@
-//! Agents.
+//! `guided`: TAPRL's options and samples, chosen from a belief about the target.
+//!
+//! This agent is ours, and in no paper. TAPRL forgets what it measures; this one remembers every
+//! reading, works out how the source lies over the target, and plans the rounds that it has left.
 
-use super::AgentSpec;
+mod belief;
+mod forecast;
+mod plan;
+mod reach;
+mod readings;
+mod regression;
+mod search;
+mod source;
+mod view;
 
-pub const ALL: &[&AgentSpec] = &[];
+use std::collections::VecDeque;
+use std::sync::{Arc, OnceLock};
+
+use self::belief::Belief;
+use self::forecast::Forecast;
+use self::plan::Planner;
+use self::reach::{Reach, around, lattice};
+use self::readings::Readings;
+use self::search::Patch;
+use self::source::Source;
+use self::view::{Doing, Picture};
+use super::{AgentSpec, Brief, Build, Origin};
+use crate::interface::{Axes, Candidate, Notice, Param, RoundAgent, Settings, Turn};
+use crate::math::random::first_best;
+use crate::math::{Cell, Grid};
+use crate::world::Landscape;
+use crate::world::landscape::{LENGTH, OPTIONS};
+
+pub const ALL: &[&AgentSpec] = &[&SPEC];
+
+const SPEC: AgentSpec = AgentSpec {
+    name: "guided",
+    label: "Guided",
+    about: "Remembers every sample, works out how the source is off, and plans its options",
+    origin: Origin::Ours,
+    params: &[JUMP],
+    sees_target: false,
+    build: Build::Rounds(|brief| Ok(Box::new(Guided::new(brief)))),
+};
+
+const JUMP: Param =
+    Param::flag("jump", false, "Whether an option may jump to any cell instead of walking").live();
+
+/// How many failed trials are remembered.
+const MAX_FAILURES: usize = 64;
+
+#[derive(Clone)]
+struct Guided {
+    axes: Axes,
+    source: Arc<Source>,
+    patches: Arc<[Patch]>,
+    options: u32,
+    reach: Reach,
+    readings: Readings,
+    /// Cells at which a trial gave no reading. They are not tried again.
+    failures: VecDeque<Cell>,
+    /// What follows from the readings, worked out when first needed.
+    conclusions: Arc<Conclusions>,
+    doing: Doing,
+}
+
+#[derive(Default)]
+struct Conclusions {
+    belief: OnceLock<Belief>,
+    picture: OnceLock<Picture>,
+}
+
+impl Guided {
+    fn new(Brief { source: landscape, settings, .. }: &Brief<Landscape>) -> Self {
+        let source = Source::new(landscape.rewards());
+        let mut agent = Self {
+            axes: landscape.axes().clone(),
+            patches: search::patches(&source).into(),
+            source: Arc::new(source),
+            options: 0,
+            reach: Reach { shape: landscape.shape(), moves: landscape.moves(), length: None },
+            readings: Readings::default(),
+            failures: VecDeque::new(),
+            conclusions: Arc::default(),
+            doing: Doing::Nothing,
+        };
+        agent.apply(settings);
+        agent
+    }
+
+    fn apply(&mut self, settings: &Settings) {
+        self.options = settings.whole(&OPTIONS);
+        self.reach.length = (!settings.flag(&JUMP)).then(|| settings.whole(&LENGTH));
+    }
+
+    fn belief(&self) -> &Belief {
+        let work_out = || Belief::new(&self.source, &self.patches, &self.readings);
+        self.conclusions.belief.get_or_init(work_out)
+    }
+
+    /// Plans over `cells` and a lattice that is finer around its best cell.
+    fn planner(&self, mut cells: Vec<Cell>, rounds_left: u32) -> Planner {
+        const NODES: u16 = 24;
+        let (belief, shape) = (self.belief(), self.reach.shape);
+        cells.extend(lattice(shape, NODES));
+        cells.extend(belief.sites.iter().map(|at| Cell::new(at[0] as u16, at[1] as u16)));
+        let coarse = Forecast::new(belief, cells);
+        let best = coarse.cells[first_best(coarse.means.iter().copied())];
+
+        let mut cells = coarse.cells;
+        let gap = shape.width.max(shape.height).div_ceil(NODES) as i16;
+        cells.extend(around(shape, best, gap, 7).chain(around(shape, best, 2, 5)));
+        cells.sort_unstable();
+        cells.dedup();
+        Planner::new(Forecast::new(belief, cells), self.reach, rounds_left)
+    }
+}
+
+impl RoundAgent for Guided {
+    fn propose(&mut self, here: Cell, candidates: &mut Vec<Candidate>, turn: &mut Turn) {
+        let (reach, rounds_left) = (self.reach, turn.periods.saturating_sub(turn.period).max(1));
+        let radius = reach.length.unwrap_or(0) as i16;
+        let nearby = around(reach.shape, here, radius, 11).chain([here]).collect();
+        let mut planner = self.planner(nearby, rounds_left);
+
+        // The first option heads for the goal.
+        let best = planner.best_within_reach(here);
+        let par = planner.forecast.means[best];
+        let goal = if rounds_left == 1 { best } else { planner.goal(here, par).0 };
+        let cells = planner.forecast.cells.clone();
+        let mut allowed: Vec<usize> = (0..cells.len())
+            .filter(|&at| reach.rounds(here, cells[at]) <= 1 && !self.failures.contains(&cells[at]))
+            .collect();
+        let step = reach.option(here, cells[goal]).end();
+        let gap = |at: &usize| cells[*at].x.abs_diff(step.x) + cells[*at].y.abs_diff(step.y);
+        let mut next = allowed.iter().copied().min_by_key(gap).unwrap_or(goal);
+
+        // The others go where a reading is most useful, given those that are already planned.
+        let belief = self.belief();
+        for _ in 0..self.options {
+            let mut option = reach.option(here, cells[next]);
+            option.predicted = Some(belief.reward(planner.forecast.means[next]));
+            candidates.push(option);
+            planner.forecast.expect_reading(next);
+            allowed.retain(|&at| at != next);
+            if !allowed.is_empty() {
+                next = planner.probe(&allowed, par);
+            }
+        }
+        self.doing = Doing::Proposing { goal: cells[goal], is_best: goal == best };
+    }
+
+    fn learn(&mut self, candidates: &[Candidate], _: &mut Turn) {
+        for option in candidates {
+            self.failures.retain(|&cell| cell != option.end());
+            match option.final_reward() {
+                Some(reward) => self.readings.add(option.end(), reward, self.source.lengths),
+                None => self.failures.push_front(option.end()),
+            }
+        }
+        self.failures.truncate(MAX_FAILURES);
+        self.conclusions = Arc::default();
+        self.doing = Doing::Learning;
+    }
+
+    /// The option from whose end the rest of the run promises most.
+    fn choose(&mut self, candidates: &[Candidate], turn: &mut Turn) -> usize {
+        let ends: Vec<Cell> = candidates.iter().map(Candidate::end).collect();
+        let rounds_left = turn.periods.saturating_sub(turn.period + 1);
+        let (chosen, goal) = if rounds_left == 0 || self.reach.length.is_none() {
+            (first_best(Forecast::new(self.belief(), ends).means.iter().copied()), None)
+        } else {
+            let planner = self.planner(ends.clone(), rounds_left);
+            let par = |&end: &Cell| planner.forecast.means[planner.best_within_reach(end)];
+            let par = ends.iter().map(par).fold(f64::NEG_INFINITY, f64::max);
+            let goals: Vec<_> = ends.iter().map(|&end| planner.goal(end, par)).collect();
+            let chosen = first_best(goals.iter().map(|&(_, worth)| worth));
+            (chosen, Some(planner.forecast.cells[goals[chosen].0]))
+        };
+        self.doing = Doing::Choosing { chosen, goal };
+        chosen
+    }
+
+    fn samples_per_round(&self) -> u32 {
+        self.options
+    }
+
+    fn notice(&mut self, notice: Notice<Grid<f64>>, _: &mut Turn) {
+        if let Notice::Settings(settings) = notice {
+            self.apply(settings);
+        }
+    }
+}

@@ -1,0 +1,83 @@
+//! The source as a template that can be slid and stretched over the target.
+
+use crate::math::{Cell, Grid, Shape};
+
+/// A column and a row, which need not be whole.
+pub type Point = [f64; 2];
+
+pub fn point(cell: Cell) -> Point {
+    [cell.x.into(), cell.y.into()]
+}
+
+/// One way of laying the source over the target.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Alignment {
+    /// How far the source has moved, in columns and rows.
+    pub offset: [f64; 2],
+    /// How much narrower its features have become along each axis, as a fraction.
+    pub squeeze: [f64; 2],
+    /// Whether what leaves one side enters the other. If not, the edge's values carry on.
+    pub wraps: bool,
+}
+
+/// The source, and the scales that are taken from it.
+pub struct Source {
+    /// The rewards, less `mean` and divided by `sd`.
+    heights: Grid<f64>,
+    pub mean: f64,
+    /// Zero for a flat source.
+    pub sd: f64,
+    /// How many columns, and how many rows, its features are wide.
+    pub lengths: [f64; 2],
+}
+
+impl Source {
+    pub fn new(rewards: &Grid<f64>) -> Self {
+        let (mean, sd) = rewards.mean_and_sd();
+        let heights = rewards.map(|reward| if sd > 0.0 { (reward - mean) / sd } else { 0.0 });
+        let lengths = [0, 1].map(|axis| feature_length(&heights, axis));
+        Self { heights, mean, sd, lengths }
+    }
+
+    pub fn shape(&self) -> Shape {
+        self.heights.shape()
+    }
+
+    pub fn sides(&self) -> [f64; 2] {
+        [self.shape().width.into(), self.shape().height.into()]
+    }
+
+    /// The height that lands on `at` under `alignment`.
+    #[inline]
+    pub fn height(&self, alignment: &Alignment, at: Point) -> f64 {
+        let from = |axis: usize| {
+            let side = self.sides()[axis];
+            let moved = at[axis] - alignment.offset[axis];
+            let from = moved + (moved - side / 2.0) * alignment.squeeze[axis];
+            match alignment.wraps {
+                true if from < -0.5 => from + side,
+                true if from >= side - 0.5 => from - side,
+                _ => from,
+            }
+            .clamp(0.0, side - 1.0)
+        };
+        self.heights.between([from(0), from(1)])
+    }
+}
+
+/// The distance along `axis` at which heights are correlated by only 0.6, as they are at one
+/// length of a Gaussian kernel. However plain the source, the target may have a few features.
+fn feature_length(heights: &Grid<f64>, axis: usize) -> f64 {
+    let shape = heights.shape();
+    let side = [shape.width, shape.height][axis];
+    let longest = (f64::from(side) * 0.2).max(1.0);
+    let sparse = super::reach::lattice(shape, 64);
+    let is_unlike = |lag: &u16| {
+        let pairs = sparse.iter().filter_map(|&cell| {
+            let other = [Cell::new(cell.x + lag, cell.y), Cell::new(cell.x, cell.y + lag)][axis];
+            shape.contains(other).then(|| (heights[cell] - heights[other]).powi(2))
+        });
+        pairs.map(|square| square / 2.0 - (1.0 - 0.6)).sum::<f64>() > 0.0
+    };
+    (1..=longest as u16).find(is_unlike).map_or(longest, f64::from)
+}

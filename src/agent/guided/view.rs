@@ -1,0 +1,165 @@
+//! What `guided` shows of itself.
+
+use super::Guided;
+use super::belief::{Account, Belief};
+use super::forecast::Forecast;
+use super::reach::lattice;
+use super::source::{Alignment, point};
+use crate::interface::text::rough;
+use crate::interface::{Axis, Candidate, Estimate, Explanation, View};
+use crate::math::{Cell, Grid, Shape};
+
+const PSEUDOCODE: &[&str] = &[
+    "goal = the cell most worth the trip",
+    "option 1 heads for the goal",
+    "the others end where a sample helps most",
+    "sample the target where each one ends",
+    "weigh each offset of the source, and no",
+    "  source at all, by how well it fits",
+    "follow the option that promises most",
+];
+
+/// The last thing that the agent did.
+#[derive(Clone, Copy)]
+pub enum Doing {
+    Nothing,
+    Proposing { goal: Cell, is_best: bool },
+    Learning,
+    Choosing { chosen: usize, goal: Option<Cell> },
+}
+
+/// The belief over the whole map: exact on a small one, and interpolated on a large one.
+pub struct Picture {
+    means: Grid<f64>,
+    sds: Grid<f64>,
+}
+
+impl Picture {
+    const NODES: u16 = 128;
+
+    fn new(belief: &Belief) -> Self {
+        let shape = belief.source.shape();
+        let (mut means, mut sds) = (Vec::new(), Vec::new());
+        // In pieces that fit the processor's cache.
+        for cells in lattice(shape, Self::NODES).chunks(512) {
+            let forecast = Forecast::new(belief, cells.to_vec());
+            means.extend(forecast.means.iter().map(|&height| belief.reward(height)));
+            sds.extend((0..cells.len()).map(|at| belief.unit * forecast.sd(at)));
+        }
+        let nodes = Shape::new(shape.width.min(Self::NODES), shape.height.min(Self::NODES));
+        Self { means: Grid::new(nodes, means), sds: Grid::new(nodes, sds) }
+    }
+
+    fn at(&self, cell: Cell, shape: Shape) -> Estimate {
+        let (nodes, [x, y]) = (self.means.shape(), point(cell));
+        let scaled =
+            |at, nodes: u16, side: u16| at * f64::from(nodes - 1) / f64::from(side.max(2) - 1);
+        let at = [scaled(x, nodes.width, shape.width), scaled(y, nodes.height, shape.height)];
+        Estimate { mean: self.means.between(at), sd: self.sds.between(at) }
+    }
+}
+
+impl Guided {
+    fn believed(&self, cell: Cell) -> Estimate {
+        let picture = self.conclusions.picture.get_or_init(|| Picture::new(self.belief()));
+        picture.at(cell, self.reach.shape)
+    }
+
+    fn believed_text(&self, cell: Cell) -> String {
+        let Estimate { mean, sd } = self.believed(cell);
+        format!("{} ± {}", rough(mean), rough(sd))
+    }
+
+    /// The probability that the target is the source, moved.
+    fn trust(&self) -> String {
+        let moved = self.belief().accounts().filter(|account| account.alignment.is_some());
+        format!("{:.0}%", 100.0 * moved.fold(0.0, |sum, account| sum + account.weight))
+    }
+
+    /// The likeliest offset in the axes' units, while the source is still credible.
+    fn offset(&self) -> Option<String> {
+        let moved = |account: &Account| Some((account.alignment?, account.weight));
+        let accounts = self.belief().accounts().filter_map(moved);
+        let (Alignment { offset, .. }, _) = accounts.max_by(|a, b| a.1.total_cmp(&b.1))?;
+        Some(format!("{}, {}", span(&self.axes.x, offset[0]), span(&self.axes.y, offset[1])))
+    }
+}
+
+/// `cells` columns or rows as a signed distance along `axis`.
+fn span(axis: &Axis, cells: f64) -> String {
+    let gaps = axis.ticks.len() - 1;
+    let distance = cells.round() * (axis.ticks[gaps] - axis.ticks[0]) / gaps.max(1) as f64;
+    let digits =
+        if distance.fract() == 0.0 { format!("{}", distance + 0.0) } else { rough(distance) };
+    let sign = if distance > 0.0 { "+" } else { "" };
+    format!("{sign}{digits} {}", axis.unit).trim_end().to_owned()
+}
+
+impl View for Guided {
+    fn estimate(&self, cell: Cell) -> Option<Estimate> {
+        Some(self.believed(cell))
+    }
+
+    fn facts(&self) -> Vec<(&'static str, String)> {
+        let mut facts = vec![("trust in source", self.trust())];
+        if !self.readings.sites.is_empty() {
+            let belief = self.belief();
+            facts.extend(self.offset().map(|offset| ("likeliest offset", offset)));
+            facts.push(("noise", rough(belief.unit * belief.noise().sqrt())));
+        }
+        facts
+    }
+
+    fn reason(&self) -> Option<String> {
+        let place =
+            |cell| format!("{}, believed {}", self.axes.name(cell), self.believed_text(cell));
+        Some(match self.doing {
+            Doing::Nothing => return None,
+            Doing::Proposing { goal, is_best: true } => {
+                format!("Option 1 heads for the best cell in reach, {}.", place(goal))
+            }
+            Doing::Proposing { goal, .. } => {
+                format!("Option 1 heads for a cell that may beat the best, {}.", place(goal))
+            }
+            Doing::Learning => match self.offset() {
+                Some(offset) => {
+                    format!("It trusts the source {}, most likely moved by {offset}.", self.trust())
+                }
+                None => "No offset of the source fits, so it goes by the samples alone.".to_owned(),
+            },
+            Doing::Choosing { goal: Some(goal), .. } => {
+                format!("It is the best way toward {}.", place(goal))
+            }
+            Doing::Choosing { .. } => "Given all samples so far, it ends highest.".to_owned(),
+        })
+    }
+
+    fn explain(&self, candidates: &[Candidate]) -> Option<Explanation> {
+        let listed = |value: fn(&Candidate) -> Option<f64>| {
+            candidates.iter().filter_map(value).map(rough).collect::<Vec<_>>().join(" ")
+        };
+        let goal_lines = |goal| {
+            [
+                format!("goal {}", self.axes.name(goal)),
+                format!("  believed {}", self.believed_text(goal)),
+            ]
+        };
+        let (expected, measured) =
+            (listed(|option| option.predicted), listed(Candidate::final_reward));
+        let (lit, working) = match self.doing {
+            Doing::Nothing => (0..0, vec!["the belief starts from the source".to_owned()]),
+            Doing::Proposing { goal, .. } if measured.is_empty() => (0..3, goal_lines(goal).into()),
+            Doing::Proposing { .. } => {
+                (3..4, vec![format!("expected {expected}"), format!("measured {measured}")])
+            }
+            Doing::Learning => {
+                (4..6, self.facts().iter().map(|(name, value)| format!("{name} {value}")).collect())
+            }
+            Doing::Choosing { chosen, goal } => {
+                let choice = format!("follow option {}", chosen + 1);
+                (6..7, goal.into_iter().flat_map(goal_lines).chain([choice]).collect())
+            }
+        };
+        Some(Explanation { pseudocode: PSEUDOCODE, lit, working })
+    }
+}
