@@ -1,12 +1,180 @@
 //! `gridhop compare`
 
-use crate::agent::Registry;
+use std::path::{Path, PathBuf};
 
+use anyhow::{Context, anyhow, ensure};
+use serde_json::json;
+
+use super::args::Changes;
+use super::output::{self, Format, Output};
+use crate::agent::{Registry, WorldKind};
+use crate::experiment::batch::MAX_RUNS;
+use crate::experiment::compare::{Measure, Report, Results, Sweep, default_contenders};
+use crate::experiment::sheet::Field;
+use crate::interface::text::{counted, exact, plain, rough};
+use crate::math::stats::Interval;
+use crate::scenario::{Contender, Overrides, Scenario};
+
+/// Compare agents on the same tasks
 #[derive(clap::Args)]
-pub struct Compare {}
+pub struct Compare {
+    /// A bundled scenario's name, or a file
+    scenario: String,
+
+    /// The agents, each with any settings of its own: taprl,taprl:epsilon=0.1,random. The others
+    /// are paired with the first [default: all that run here]
+    #[arg(long, value_name = "A,B,C", conflicts_with = "agent")]
+    agents: Vec<String>,
+
+    /// How many runs of each; their seeds count up from the first
+    #[arg(long, value_name = "N", default_value_t = 20, value_parser = clap::value_parser!(u32).range(1..=i64::from(MAX_RUNS)))]
+    runs: u32,
+
+    /// A setting, and the values to try; repeat it for a grid
+    #[arg(long, value_name = "KEY=V1,V2")]
+    sweep: Vec<String>,
+
+    /// The final reward that counts as a success on a landscape [default: within a tenth of the
+    /// target's range of its best]
+    #[arg(long, value_name = "REWARD", allow_negative_numbers = true)]
+    success: Option<f64>,
+
+    /// A folder for CSV tables and SVG and PNG figures
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+
+    #[command(flatten)]
+    changes: Changes,
+
+    #[command(flatten)]
+    output: Output,
+}
 
 impl Compare {
-    pub fn execute(self, _: &Registry) -> anyhow::Result<()> {
-        anyhow::bail!("not built yet")
+    pub fn execute(self, registry: &Registry) -> anyhow::Result<()> {
+        let mut overrides = Overrides::from(self.changes);
+        // Loading would apply these to the scenario's own agent alone.
+        let assignments = std::mem::take(&mut overrides.set);
+        let mut scenario = Scenario::load(&self.scenario, registry, &overrides)?;
+        let contenders = contenders(&self.agents.join(","), &scenario)?;
+        let agents: Vec<_> = contenders.iter().map(|contender| contender.agent).collect();
+        for assignment in &assignments {
+            scenario.assign(assignment, &agents)?;
+        }
+        let sweeps = self.sweep.iter().map(|text| Sweep::parse(text, &scenario, &agents));
+        let sweeps = sweeps.collect::<anyhow::Result<_>>()?;
+        if let Some(reward) = self.success {
+            ensure!(reward.is_finite(), "--success {reward}: give a reward, such as 58");
+            ensure!(
+                matches!(scenario.world(), WorldKind::Landscape),
+                "--success is for landscapes; here an episode succeeds by reaching its goal"
+            );
+        }
+        self.out.as_deref().map(make_folder).transpose()?;
+
+        let bar = output::progress_bar(0);
+        let report = Report::gather(
+            &scenario,
+            &contenders,
+            sweeps,
+            self.runs,
+            self.success,
+            |done, total| {
+                bar.set_length(total);
+                bar.set_position(done);
+            },
+        )?;
+        drop(bar);
+
+        // Files come first, in case the reader of stdout has gone; results are printed either way.
+        let saved = self.out.as_deref().map_or(Ok(()), |folder| {
+            report.save(folder)?;
+            let folder = plain(&folder.display().to_string());
+            output::warn(&format!("Wrote tables and figures to {folder}"));
+            anyhow::Ok(())
+        });
+        let printed = match self.output.format {
+            Format::Table => output::print(&tables(&report)),
+            Format::Csv => output::print(&report.summary().to_csv()?),
+            Format::Json => output::print_json(&json!({
+                "scenario": scenario.name,
+                "data": scenario.provenance,
+                "seed": scenario.seed,
+                "results": report.summary().to_json(),
+            })),
+        };
+        saved.and(printed)
+    }
+}
+
+/// Makes the folder for `--out`, and proves it writable before any work is done.
+pub(super) fn make_folder(folder: &Path) -> anyhow::Result<()> {
+    std::fs::create_dir_all(folder)
+        .and_then(|()| tempfile::tempfile_in(folder).map(drop))
+        .with_context(|| format!("--out {}: cannot write into this folder", folder.display()))
+}
+
+fn contenders(list: &str, scenario: &Scenario) -> anyhow::Result<Vec<Contender>> {
+    if list.is_empty() {
+        return Ok(default_contenders(scenario));
+    }
+    let mut names: Vec<String> = Vec::new();
+    for piece in list.split(',').map(str::trim).filter(|piece| !piece.is_empty()) {
+        // A comma before a number is inside a place, as in `taprl:preferred=9,9`.
+        let is_number = piece.starts_with(|first: char| first.is_ascii_digit() || first == '-');
+        match names.last_mut().filter(|name| is_number && name.contains('=')) {
+            Some(name) => *name += &format!(",{piece}"),
+            None => names.push(piece.to_owned()),
+        }
+    }
+    let read = |name: &String| {
+        scenario.contender_named(name).map_err(|problem| anyhow!("--agents {name}: {problem}"))
+    };
+    names.iter().map(read).collect()
+}
+
+fn tables(report: &Report) -> String {
+    let names = Measure::ALL.map(|measure| measure.name(report.world()));
+    let table = |skipped: usize, entry: &dyn Fn(&Results, usize, Measure) -> String| {
+        output::table(&report.sheet(names, |results, agent| {
+            let row = Measure::ALL.map(|measure| Field::Text(entry(results, agent, measure)));
+            (agent >= skipped).then(|| row.into()).into_iter().collect()
+        }))
+    };
+    let first = &report.points[0].1;
+    let runs = counted(first.runs_done(), "run");
+    let mut text = plain(&format!("{}: means of {runs}, with 95% intervals\n\n", report.subject));
+    text += &table(0, &|results, agent, measure| {
+        let interval = results.standings[agent].interval(measure);
+        let [mean, low, high] = [interval.mean, interval.low, interval.high].map(|end| 100.0 * end);
+        match measure {
+            // A rate's interval is lopsided, so both its ends are shown.
+            Measure::Success => format!("{mean:.0}% ({low:.0}–{high:.0})"),
+            _ => give_or_take(interval, 1.0),
+        }
+    });
+    if first.standings.len() > 1 {
+        let rival = plain(&first.standings[0].label);
+        text +=
+            &format!("\nDifferences from {rival}, run by run; * marks those that exclude 0\n\n");
+        text += &table(1, &|results, agent, measure| {
+            let difference = results.standings[agent].difference(measure);
+            let sign = if difference.mean > 0.0 { "+" } else { "" };
+            let (factor, unit) = if measure == Measure::Success { (100.0, "%") } else { (1.0, "") };
+            let star = if difference.excludes_zero() { " *" } else { "" };
+            format!("{sign}{}{unit}{star}", give_or_take(difference, factor))
+        });
+    }
+    text
+}
+
+fn give_or_take(interval: Interval, factor: f64) -> String {
+    let (mean, margin) = (factor * interval.mean, factor * interval.margin());
+    match margin {
+        _ if margin.is_finite() && margin > 1e-9 * mean.abs() => {
+            format!("{} ± {}", rough(mean), rough(margin))
+        }
+        _ if mean.fract() == 0.0 => exact(mean),
+        _ => rough(mean),
     }
 }

@@ -3,5 +3,7 @@
 pub mod batch;
 pub mod bound;
 pub mod compare;
+mod figure;
 pub mod optimum;
+pub(crate) mod reproduce;
 pub mod sheet;

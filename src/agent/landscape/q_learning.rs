@@ -23,7 +23,7 @@ const EPSILON: Param =
     Param::fraction("epsilon", 0.1, "Chance of a random move; it falls to 0 by the last round")
         .symbol("ε")
         .live();
-const ALPHA: Param = Param::fraction("alpha", 0.9, "Learning rate").symbol("α").live();
+const ALPHA: Param = Param::fraction("alpha", 1.0, "Learning rate").symbol("α").live();
 const UPDATE_GAMMA: Param = Param::new(
     "update_gamma",
     Range::Real { default: 0.5, min: 0.0, max: 0.9999, step: 0.05 },

@@ -4,7 +4,9 @@
 //! results do not depend on the number of threads, and only one batch of curves is ever held.
 
 mod measure;
+mod report;
 mod results;
+mod sweep;
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -15,7 +17,9 @@ use rayon::prelude::*;
 
 use self::measure::Trace;
 pub use self::measure::{Measure, Outcome};
+pub(crate) use self::report::Report;
 pub use self::results::{Examples, Results, Snapshot, Standing};
+pub(crate) use self::sweep::Sweep;
 use crate::agent::{Origin, WorldKind};
 use crate::scenario::{Contender, MAX_SEED, Scenario};
 use crate::sim::Setup;

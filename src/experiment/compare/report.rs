@@ -1,0 +1,237 @@
+//! Finished comparisons as tables and figures.
+
+use std::path::Path;
+
+use super::{Measure, Results, Standing, Sweep};
+use crate::agent::WorldKind;
+use crate::experiment::figure::{Chart, Figure, Panel, STYLES, Series};
+use crate::experiment::sheet::{Field, Sheet};
+use crate::interface::Value;
+use crate::interface::text::counted;
+use crate::math::stats::{Interval, Moments};
+use crate::scenario::write_atomically;
+
+/// The most points of a curve that are drawn.
+const CURVE_POINTS: usize = 300;
+
+/// The most panels of curves, and the most rows of a ranking.
+const MAX_PANELS: usize = 6;
+const MAX_ROWS: usize = 16;
+
+/// The results at every point of a grid of settings.
+pub struct Report {
+    /// The scenario, and where its maps came from.
+    pub subject: String,
+    /// The settings that were swept, if any.
+    pub sweeps: Vec<Sweep>,
+    /// Their values at each point, with the results there. Never empty.
+    pub points: Vec<(Vec<Value>, Results)>,
+}
+
+impl Standing {
+    /// Its curve as a line, with the `spread` of each round or episode around it.
+    pub(crate) fn series(&self, spread: fn(&Moments) -> Interval) -> Series {
+        let stride = self.curve.len().div_ceil(CURVE_POINTS);
+        let points = (1..).map(f64::from).zip(self.curve.iter().map(spread)).step_by(stride);
+        Series { label: self.label.clone(), points: points.collect() }
+    }
+}
+
+impl Results {
+    /// Every agent's curve, with the `spread` of each round or episode around it.
+    pub(crate) fn curves(&self, spread: fn(&Moments) -> Interval) -> Chart {
+        Chart {
+            x_label: self.world().period().to_owned(),
+            y_label: score_name(self.world()).to_owned(),
+            series: self.standings.iter().map(|standing| standing.series(spread)).collect(),
+            ..Chart::default()
+        }
+    }
+
+    /// Every agent's `measure`, a row each.
+    pub(crate) fn ranking(&self, measure: Measure) -> Panel {
+        let row = |standing: &Standing| (standing.label.clone(), standing.interval(measure));
+        Panel::Ranking(self.standings.iter().take(MAX_ROWS).map(row).collect())
+    }
+}
+
+impl Report {
+    /// The kind of world.
+    pub fn world(&self) -> WorldKind {
+        self.points[0].1.world()
+    }
+
+    /// A sheet whose rows begin with the swept settings and the agent. `rows` gives the rest, for
+    /// the agent at a position in some results.
+    pub fn sheet(
+        &self,
+        columns: impl IntoIterator<Item = impl Into<String>>,
+        rows: impl Fn(&Results, usize) -> Vec<Vec<Field>>,
+    ) -> Sheet {
+        let keys = self.sweeps.iter().map(|sweep| sweep.key.clone()).chain(["agent".to_owned()]);
+        let mut sheet = Sheet::new(keys.chain(columns.into_iter().map(Into::into)));
+        for (values, results) in &self.points {
+            for (agent, Standing { label, .. }) in results.standings.iter().enumerate() {
+                for row in rows(results, agent) {
+                    let setting = |value: &Value| {
+                        value.number().map_or_else(|| value.to_string().into(), Field::Real)
+                    };
+                    sheet
+                        .push(values.iter().map(setting).chain([label.as_str().into()]).chain(row));
+                }
+            }
+        }
+        sheet
+    }
+
+    /// A row for each agent and measure, with its paired difference from the first agent.
+    pub fn summary(&self) -> Sheet {
+        let columns = ["measure", "runs", "sd", "mean", "low", "high"];
+        let paired = ["difference", "difference_low", "difference_high"];
+        self.sheet(columns.into_iter().chain(paired), |results, agent| {
+            let standing = &results.standings[agent];
+            let row = |measure: Measure| {
+                let (moments, key) = (standing.moments(measure), measure.key(self.world()));
+                let sd = (moments.count() > 1).then(|| moments.sd());
+                let difference = fields((agent > 0).then(|| standing.difference(measure)));
+                let mean = fields(Some(standing.interval(measure)));
+                [[key.into(), moments.count().into(), sd.into()], mean, difference].concat()
+            };
+            Measure::ALL.map(row).into()
+        })
+    }
+
+    /// Writes the tables and figures into `folder`, which exists.
+    pub(crate) fn save(&self, folder: &Path) -> anyhow::Result<()> {
+        let write = |name: &str, sheet: Sheet| {
+            write_atomically(&folder.join(name), sheet.to_csv()?.as_bytes(), true)
+        };
+        write("summary.csv", self.summary())?;
+        write("runs.csv", self.runs())?;
+        write("curves.csv", self.curves())?;
+        let (summary, curves) = rayon::join(
+            || self.summary_figure().save(folder, "summary"),
+            || self.curves_figure().save(folder, "curves"),
+        );
+        summary.and(curves)
+    }
+
+    fn runs(&self) -> Sheet {
+        let measures = Measure::ALL.map(|measure| measure.key(self.world()));
+        self.sheet(["seed".to_owned()].into_iter().chain(measures), |results, agent| {
+            let runs = (results.first_seed..).zip(&results.outcomes[agent]);
+            runs.map(|(seed, outcome)| {
+                let measures = Measure::ALL.map(|measure| outcome[measure].into());
+                [Field::Whole(seed)].into_iter().chain(measures).collect()
+            })
+            .collect()
+        })
+    }
+
+    fn curves(&self) -> Sheet {
+        self.sheet([self.world().period(), "mean", "low", "high"], |results, agent| {
+            let row = |(period, moments): (u32, &Moments)| {
+                [period.into()].into_iter().chain(fields(Some(moments.interval()))).collect()
+            };
+            (1..).zip(&results.standings[agent].curve).map(row).collect()
+        })
+    }
+
+    /// The swept settings from the one at position `first` on, such as "epsilon=0.1 length=5".
+    fn settings(&self, values: &[Value], first: usize) -> String {
+        let pairs = self.sweeps.iter().zip(values).skip(first);
+        pairs.map(|(sweep, value)| format!("{}={value}", sweep.key)).collect::<Vec<_>>().join(" ")
+    }
+
+    fn figure(&self, title: &str, mut panels: Vec<(String, Panel)>) -> Figure {
+        let mut is_partial =
+            panels.len() > MAX_PANELS || self.points[0].1.standings.len() > MAX_ROWS;
+        panels.truncate(MAX_PANELS);
+        for (_, panel) in &mut panels {
+            if let Panel::Chart(chart) = panel {
+                is_partial |= chart.series.len() > STYLES;
+                chart.series.truncate(STYLES);
+            }
+        }
+        let runs = counted(self.points[0].1.runs_done(), "run");
+        let rest = if is_partial { "; the CSV files hold more than fits here" } else { "" };
+        Figure {
+            title: format!("{title} on {}", self.subject),
+            caption: format!("Means of {runs} on the same tasks, with 95% intervals{rest}"),
+            columns: if panels.len() == 4 { 2 } else { panels.len().min(3) },
+            panels,
+        }
+    }
+
+    fn curves_figure(&self) -> Figure {
+        let curves = self
+            .points
+            .iter()
+            .map(|(values, results)| (self.settings(values, 0), results.curves(Moments::interval)));
+        let mut charts: Vec<(String, Chart)> = curves.collect();
+        if charts.len() > 1 && charts[0].1.series.len() == 1 {
+            // One agent's settings are easier to compare in one panel.
+            let renamed = charts.iter_mut().flat_map(|(settings, chart)| {
+                let label = |series: Series| Series { label: settings.clone(), ..series };
+                chart.series.drain(..).map(label)
+            });
+            let series = renamed.collect();
+            let agent = self.points[0].1.standings[0].label.clone();
+            charts = vec![(agent, Chart { series, ..charts.swap_remove(0).1 })];
+        }
+        let points = charts.iter().flat_map(|(_, chart)| &chart.series).flat_map(|s| &s.points);
+        let spans: Vec<f64> = points.flat_map(|(_, y)| [y.low, y.mean, y.high]).collect();
+        let panel = |(title, chart)| (title, Panel::Chart(Chart { spans: spans.clone(), ..chart }));
+        let panels = charts.into_iter().take(MAX_PANELS + 1).map(panel).collect();
+        self.figure("Learning curves", panels)
+    }
+
+    fn summary_figure(&self) -> Figure {
+        let panel = |measure: Measure| {
+            let panel = match self.sweeps.first() {
+                None => self.points[0].1.ranking(measure),
+                Some(_) => {
+                    Panel::Chart(self.along_first_sweep(|standing| standing.interval(measure)))
+                }
+            };
+            (measure.name(self.world()).to_owned(), panel)
+        };
+        self.figure("Results", Measure::ALL.map(panel).into())
+    }
+
+    /// A line for each agent and each combination of the other sweeps.
+    pub(crate) fn along_first_sweep(&self, height: impl Fn(&Standing) -> Interval) -> Chart {
+        let Sweep { key, values } = &self.sweeps[0];
+        let numbers: Option<Vec<f64>> = values.iter().map(Value::number).collect();
+        let categories =
+            values.iter().filter(|_| numbers.is_none()).map(Value::to_string).collect();
+        let xs = numbers.unwrap_or_else(|| (0..).map(f64::from).take(values.len()).collect());
+
+        let combinations = self.points.len() / values.len();
+        let mut series = Vec::new();
+        for (combination, (others, results)) in self.points[..combinations].iter().enumerate() {
+            for (agent, Standing { label, .. }) in results.standings.iter().enumerate() {
+                let along = self.points[combination..].iter().step_by(combinations);
+                let heights = along.map(|(_, results)| height(&results.standings[agent]));
+                let mut points: Vec<_> = xs.iter().copied().zip(heights).collect();
+                points.sort_by(|a, b| a.0.total_cmp(&b.0));
+                let label = format!("{label} {}", self.settings(others, 1)).trim_end().to_owned();
+                series.push(Series { label, points });
+            }
+        }
+        Chart { x_label: key.clone(), categories, series, ..Chart::default() }
+    }
+}
+
+fn score_name(world: WorldKind) -> &'static str {
+    match world {
+        WorldKind::Landscape => "reward",
+        WorldKind::Episodic(_) => "return",
+    }
+}
+
+/// The mean and both ends, of which any that is unknown is left empty.
+fn fields(interval: Option<Interval>) -> [Field; 3] {
+    let ends = interval.map_or([f64::NAN; 3], |Interval { mean, low, high }| [mean, low, high]);
+    ends.map(|end| end.is_finite().then_some(end).into())
+}

@@ -1,0 +1,299 @@
+//! TAPRL's Figures 4 and 7 to 11: printing an acoustic metamaterial.
+
+use anyhow::anyhow;
+
+use super::claim::percent;
+use super::{Claim, Finding, Study, figure, landscapes, map, simulation, trail};
+use crate::experiment::compare::{Comparison, Measure, Report, Results, Sweep};
+use crate::experiment::figure::{Chart, Map, Mark, Panel};
+use crate::interface::text::rough;
+use crate::math::Cell;
+use crate::math::stats::{Interval, Moments};
+use crate::scenario::Scenario;
+use crate::world::Landscape;
+
+/// Ten times the paper's, so that a verdict does not hang on the seed.
+const RUNS: u32 = 1000;
+
+/// The runs whose last cells are drawn, as in the paper.
+const DRAWN: usize = 100;
+
+/// The paper never defines its "high reward region". On the authors' map the first of these
+/// rewards marks the top fifth of cells, and the second the summit ridges.
+const HIGH: [f64; 2] = [54.0, 58.0];
+
+const STARTS: [(&str, [f64; 2]); 2] = [("poor", [725.0, 525.0]), ("good", [925.0, 525.0])];
+
+/// The paper's three policies, in the order in which results are looked up.
+const POLICIES: [&str; 3] = ["taprl", "source", "oracle"];
+
+pub fn rewards(study: &Study) -> anyhow::Result<Finding> {
+    let [source, target] = landscapes(&study.metamaterial)?;
+    let panel = |world: &Landscape| Panel::Map(map(world, [("G", Mark::Tag(world.summit()))]));
+    let figure = figure(
+        "TAPRL Figure 4: the metamaterial's rewards",
+        format!(
+            "{}. The target is the source, shifted and wrapped. G is the summit.",
+            study.map_name()
+        ),
+        [("Source", panel(&source)), ("Target, without its noise", panel(&target))],
+    );
+    let (there, rewards) = (target.rewards()[source.summit()], target.rewards().values());
+    let worse =
+        rewards.iter().filter(|&&reward| reward < there).count() as f64 / rewards.len() as f64;
+    let claim = Claim::new(
+        "The source's best region is the target's worst.",
+        format!(
+            "the source's summit pays {} there; {} of cells pay less",
+            rough(there),
+            percent(worse)
+        ),
+        "in the lowest tenth",
+        [worse <= 0.1],
+    );
+    Ok(Finding { figure, claims: vec![claim] })
+}
+
+pub fn fixed_starts(study: &Study) -> anyhow::Result<Finding> {
+    let (mut panels, mut claims, mut leads) = (Vec::new(), Vec::new(), Vec::new());
+    for ((name, point), (how_often, least)) in
+        STARTS.into_iter().zip([("almost 80% of", 0.75), ("almost all", 0.95)])
+    {
+        let scenario = starting_at(study, point)?;
+        let results = Comparison::named(&scenario, &POLICIES, RUNS)?.run();
+        panels.extend(ends_and_curves(&scenario, &results, &format!("the {name} start"))?);
+        claims.push(finds_high_rewards(&format!("the {name} start"), how_often, least, &results));
+        leads.push((format!("{name} start"), results.difference(Measure::Mean, 0, 1)));
+    }
+    claims.push(Claim::of_leads(
+        "The source policy does worst from both starts.",
+        "TAPRL's lead in mean reward",
+        leads,
+    ));
+    let figure = figure("TAPRL Figure 7: from a poor start and a good one", caption(study), panels);
+    Ok(Finding { figure, claims })
+}
+
+pub fn routes(study: &Study) -> anyhow::Result<Finding> {
+    let [_, target] = landscapes(&study.metamaterial)?;
+    let (mut panels, mut measured, mut passed) = (Vec::new(), Vec::new(), Vec::new());
+    for (name, point) in STARTS {
+        let scenario = starting_at(study, point)?;
+        let examples = Comparison::named(&scenario, &["taprl"], RUNS)?.run().examples(0);
+        let seed = examples.map_or(scenario.seed, |examples| examples.median);
+        let taprl = trail(&simulation(&scenario, "taprl", seed)?.finished());
+        let unchanged = trail(&simulation(&scenario, "source", seed)?.finished());
+        let [found, missed] =
+            [&taprl, &unchanged].map(|route| target.rewards()[route[route.len() - 1]]);
+        measured.push(format!("{name} start: {} against {}", rough(found), rough(missed)));
+        passed.push(found >= HIGH[0] && missed < HIGH[0]);
+        let marks = [
+            ("TAPRL", Mark::Path(taprl.clone())),
+            ("source policy", Mark::Path(unchanged)),
+            ("S", Mark::Tag(taprl[0])),
+            ("G", Mark::Tag(target.summit())),
+        ];
+        panels
+            .push((format!("From the {name} start, seed {seed}"), Panel::Map(map(&target, marks))));
+    }
+    let figure = figure(
+        "TAPRL Figure 8: routes on the target",
+        format!(
+            "{}. The median of {RUNS} runs; a marker is a route's end, S the start and G the summit.",
+            study.map_name()
+        ),
+        panels,
+    );
+    let claim = Claim::new(
+        "TAPRL overcomes the source's bias, where the source policy fails to.",
+        format!("final reward of the median run, {}", measured.join("; ")),
+        format!("only TAPRL reaches {}", HIGH[0]),
+        passed,
+    );
+    Ok(Finding { figure, claims: vec![claim] })
+}
+
+pub fn options(study: &Study) -> anyhow::Result<Finding> {
+    let [_, target] = landscapes(&study.metamaterial)?;
+    let mut panels = Vec::new();
+    for (name, point) in STARTS {
+        let scenario = starting_at(study, point)?;
+        let mut run = simulation(&scenario, "taprl", scenario.seed)?;
+        let start = run.here();
+        run.advance();
+        let routes = run.candidates().iter().zip(1..).map(|(option, number)| {
+            let cells = [start].into_iter().chain(option.hops.iter().map(|hop| hop.to));
+            (format!("option {number}"), Mark::Path(cells.collect()))
+        });
+        let window = [-5, 5].map(|reach| target.shape().shifted(start, reach, reach));
+        let map = map(&target, routes.chain([("S".to_owned(), Mark::Tag(start))]));
+        panels.push((
+            format!("From the {name} start"),
+            Panel::Map(Map { window: Some(window), ..map }),
+        ));
+    }
+    let figure = figure(
+        "TAPRL Figure 9: five options from one cell",
+        format!(
+            "{}. Five moves each from S; the target is sampled only at the markers.",
+            study.map_name()
+        ),
+        panels,
+    );
+    let samples = |scenario: &Scenario| {
+        anyhow::Ok(simulation(scenario, "taprl", scenario.seed)?.finished().record().samples)
+    };
+    let used = [samples(&study.scenario("four-rooms", &[])?)?, samples(&study.metamaterial)?];
+    let claim = Claim::new(
+        "A run takes 125 samples of the four rooms, and 500 of the metamaterial.",
+        format!("{} and {}", used[0], used[1]),
+        "equal",
+        [used[0] == 125, used[1] == 500],
+    );
+    Ok(Finding { figure, claims: vec![claim] })
+}
+
+pub fn random_starts(study: &Study) -> anyhow::Result<Finding> {
+    let rivals = ["q-learning", "random:jump=false", "random", "taprl:alpha=0"];
+    let agents = [&POLICIES[..], &rivals].concat();
+    let results = Comparison::named(&study.metamaterial, &agents, RUNS)?.run();
+    let panels = ends_and_curves(&study.metamaterial, &results, "random starts")?;
+    let figure = figure("TAPRL Figure 10: from random starts", caption(study), panels);
+
+    let [own, best] = [0, 2].map(|agent| results.standings[agent].moments(Measure::Mean).mean());
+    let lead = |rival: usize| results.difference(Measure::Final, 0, rival);
+    let what = "TAPRL's lead in final reward";
+    let claims = vec![
+        finds_high_rewards("random starts", "almost 90% of", 0.85, &results),
+        Claim::new(
+            "TAPRL collects very nearly as much as the target's optimal policy.",
+            format!(
+                "mean reward {} against {}, or {}",
+                rough(own),
+                rough(best),
+                percent(own / best)
+            ),
+            "at least 90%; at least 95%",
+            [own >= 0.9 * best, own >= 0.95 * best],
+        ),
+        Claim::of_leads(
+            "The source policy does worst from random starts.",
+            "TAPRL's lead in mean reward",
+            [("over it", results.difference(Measure::Mean, 0, 1))],
+        ),
+        Claim::of_leads(
+            "On few samples, TAPRL does better than plain reinforcement learning.",
+            what,
+            [("over Q-learning", lead(3))],
+        ),
+        Claim::of_leads(
+            "TAPRL beats random search on the same 500 samples.",
+            what,
+            [("if that must walk", lead(4)), ("if it may jump", lead(5))],
+        )
+        .ours(),
+        Claim::of_leads("Updating Q helps TAPRL.", what, [("over α = 0", lead(6))]).ours(),
+    ];
+    Ok(Finding { figure, claims })
+}
+
+pub fn sweeps(study: &Study) -> anyhow::Result<Finding> {
+    let scenario = &study.metamaterial;
+    let contenders =
+        POLICIES.map(|name| scenario.contender_named(name).map_err(|why| anyhow!(why)));
+    let contenders = contenders.into_iter().collect::<anyhow::Result<Vec<_>>>()?;
+    let swept = |sweep: &str, statement: &str, x_label: &str, x_per_value: f64| {
+        let sweep = Sweep::parse(sweep, scenario, &[contenders[0].agent])?;
+        let report = Report::gather(scenario, &contenders, vec![sweep], RUNS, None, |_, _| {})?;
+        let mut chart =
+            report.along_first_sweep(|standing| one_sd(&standing.moments(Measure::Final)));
+        let points = chart.series.iter_mut().flat_map(|series| &mut series.points);
+        points.for_each(|(x, _)| *x *= x_per_value);
+
+        let taprl = &chart.series[0].points;
+        let means: Vec<_> =
+            taprl.iter().map(|(x, y)| format!("{} at {x}", rough(y.mean))).collect();
+        let claim = Claim::new(
+            statement,
+            format!("mean final reward: {}", means.join(", ")),
+            "it rises at every step",
+            taprl.windows(2).map(|step| step[1].1.mean > step[0].1.mean),
+        );
+        let (x_label, y_label) = (x_label.to_owned(), "final reward".to_owned());
+        anyhow::Ok((Panel::Chart(Chart { x_label, y_label, ..chart }), claim))
+    };
+    let (by_epsilon, exploring) = swept(
+        "epsilon=0.05,0.1,0.25,0.5,0.75,0.99",
+        "More exploration in the options gives a higher final reward.",
+        "chance of a random move, ε",
+        1.0,
+    )?;
+    let (by_samples, sampling) = swept(
+        "rounds=5,25,50,75,100",
+        "More samples give a higher final reward.",
+        "TAPRL's samples, 5 a round",
+        5.0,
+    )?;
+    let figure = figure(
+        "TAPRL Figure 11: exploration and samples",
+        format!(
+            "{}. Mean and one standard deviation of {RUNS} runs from random starts.",
+            study.map_name()
+        ),
+        [("With 500 samples", by_epsilon), ("At ε = 0.75", by_samples)],
+    );
+    Ok(Finding { figure, claims: vec![exploring, sampling] })
+}
+
+fn starting_at(study: &Study, point: [f64; 2]) -> anyhow::Result<Scenario> {
+    let mut scenario = study.metamaterial.clone();
+    scenario.start = Some(scenario.task().axes().cell(point).map_err(|why| anyhow!(why))?);
+    Ok(scenario)
+}
+
+/// The paper's bands are standard deviations, not confidence intervals.
+fn one_sd(moments: &Moments) -> Interval {
+    Interval::around(moments.mean(), moments.sd())
+}
+
+fn caption(study: &Study) -> String {
+    format!(
+        "{}. Discs: where {DRAWN} runs of TAPRL end. Lines: mean and one standard deviation of {RUNS} runs.",
+        study.map_name()
+    )
+}
+
+fn ends_and_curves(
+    scenario: &Scenario,
+    results: &Results,
+    start: &str,
+) -> anyhow::Result<[(String, Panel); 2]> {
+    let [_, target] = landscapes(scenario)?;
+    let ends: Vec<Cell> = results.outcomes[0].iter().take(DRAWN).map(|run| run.end).collect();
+    let tag = scenario.start.map(|cell| ("S", Mark::Tag(cell)));
+    let marks = [("final cell", Mark::Tally(ends))].into_iter().chain(tag);
+    let mut curves = results.curves(one_sd);
+    curves.series.truncate(POLICIES.len());
+    Ok([
+        (format!("Final cells from {start}"), Panel::Map(map(&target, marks))),
+        (format!("Reward from {start}"), Panel::Chart(curves)),
+    ])
+}
+
+fn finds_high_rewards(start: &str, how_often: &str, least: f64, results: &Results) -> Claim {
+    let rates = HIGH.map(|high| {
+        let reached = results.outcomes[0].iter().filter(|run| run[Measure::Final] >= high);
+        reached.count() as f64 / f64::from(RUNS)
+    });
+    let [(lower, higher), (often, seldom)] = [(HIGH[0], HIGH[1]), (rates[0], rates[1])];
+    Claim::new(
+        format!("From {start}, {how_often} runs end in the high-reward region."),
+        format!(
+            "{} end at {lower} or more, and {} at {higher} or more",
+            percent(often),
+            percent(seldom)
+        ),
+        format!("at least {} at each level", percent(least)),
+        rates.map(|rate| rate >= least),
+    )
+}
