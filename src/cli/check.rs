@@ -1,10 +1,14 @@
 //! `gridhop check`
 
+use anyhow::ensure;
+
 use super::args::Changes;
 use super::output;
 use crate::agent::Registry;
-use crate::interface::text::{counted, plain};
-use crate::scenario::Scenario;
+use crate::interface::Axis;
+use crate::interface::text::{counted, exact, plain, rough};
+use crate::scenario::{Bookmark, Scenario};
+use crate::sim::{Goal, Task, Timeline};
 
 /// Check a file, and say how it was read
 #[derive(clap::Args)]
@@ -20,17 +24,64 @@ impl Check {
     pub fn execute(self, registry: &Registry) -> anyhow::Result<()> {
         let scenario = Scenario::load(&self.file, registry, &self.changes.into())?;
         let setup = scenario.setup(&scenario.contender)?;
-        let (shape, world) = (setup.task.shape(), scenario.world());
-        let mut facts = vec![
-            format!("{shape} {}", world.name()),
-            format!(
-                "{} for {}",
-                scenario.contender.label(),
-                counted(setup.periods(), world.period())
-            ),
-            counted(scenario.script.len(), "timed edit"),
-        ];
-        facts.extend(Some(scenario.provenance).filter(|story| !story.is_empty()));
-        output::print(&plain(&format!("{} is fine: {}\n", self.file, facts.join("; "))))
+        let (world, axes) = (scenario.world(), setup.task.axes());
+        let mut facts = vec![("world", format!("{} {}", axes.shape(), world.name()))];
+        if !scenario.provenance.is_empty() {
+            facts.push(("read as", scenario.provenance.clone()));
+        }
+        match &setup.task {
+            Task::Landscape { source, target } => {
+                facts.extend([("x", span(&axes.x)), ("y", span(&axes.y))]);
+                for (role, map) in [("source", source), ("target", target)] {
+                    let ((low, high), summit) = (map.range(), axes.name(map.summit()));
+                    facts.push((
+                        role,
+                        format!("{} to {}, highest at {summit}", rough(low), rough(high)),
+                    ));
+                }
+            }
+            Task::Episodic { source, target } => {
+                let changes = source.plan().changes_to(target.plan()).len();
+                facts.push((
+                    "target",
+                    format!("differs from the source in {}", counted(changes, "cell")),
+                ));
+                let mut starts = target
+                    .start_states()
+                    .iter()
+                    .map(|&state| setup.start.map_or(state, |cell| target.moved(state, cell)));
+                facts.extend(
+                    starts.find_map(|state| target.obstruction(state)).map(|why| ("warning", why)),
+                );
+            }
+        }
+        let settings =
+            world.params().map(|param| format!("{}={}", param.key, setup.settings.value(param)));
+        facts.push(("settings", settings.collect::<Vec<_>>().join(" ")));
+        let start =
+            setup.start.map(|cell| format!(", from {}", axes.name(cell))).unwrap_or_default();
+        let (agent, edits) =
+            (scenario.contender.label(), counted(scenario.script.len(), "timed edit"));
+        facts.push(("run", format!("{agent}, seed {}{start}, {edits}", scenario.seed)));
+
+        if let Some(bookmark) = &scenario.bookmark {
+            let mut timeline = Timeline::new(&setup, scenario.seed);
+            timeline.seek(Goal::Tick(bookmark.step));
+            ensure!(
+                Bookmark::of(timeline.now()) == *bookmark,
+                "{}: the replay differs from the run that was saved; if you changed the file on purpose, remove its [bookmark]",
+                self.file
+            );
+            facts.push(("saved at", format!("step {}, which replays exactly", bookmark.step)));
+        }
+        let lines: String =
+            facts.iter().map(|(name, fact)| format!("  {name:<9}{fact}\n")).collect();
+        output::print(&plain(&format!("{} is fine\n{lines}", self.file)))
     }
+}
+
+fn span(axis: &Axis) -> String {
+    let (first, last) = (axis.ticks[0], axis.ticks[axis.ticks.len() - 1]);
+    let [low, high] = [first.min(last), first.max(last)].map(exact);
+    format!("{}, {} from {low} to {high}", axis.label(), counted(axis.ticks.len(), "value"))
 }

@@ -14,6 +14,9 @@ use crate::interface::text::unknown;
 /// Room for a 1024×1024 table in long rows at full precision.
 const MAX_FILE_BYTES: u64 = 64 << 20;
 
+/// Room for a saved run with two 1024×1024 maps.
+const MAX_TOML_ITEMS: usize = 3_000_000;
+
 /// The contents of `path`, unless it is past the size limit.
 pub fn read_bytes(path: &Path) -> anyhow::Result<Vec<u8>> {
     let mut bytes = Vec::new();
@@ -38,15 +41,31 @@ pub struct Document {
 
 impl Document {
     pub fn read(path: &Path) -> anyhow::Result<Self> {
-        let text = encoding_rs::UTF_8.decode(&read_bytes(path)?).0.into_owned();
-        Ok(Self { name: path.display().to_string(), text })
+        Self::decode(path, &read_bytes(path)?)
+    }
+
+    /// The text in `bytes`: UTF-8, or UTF-16 with a byte-order mark.
+    pub(super) fn decode(path: &Path, bytes: &[u8]) -> anyhow::Result<Self> {
+        let (name, text) = (path.display().to_string(), encoding_rs::UTF_8.decode(bytes).0);
+        ensure!(
+            !text.contains('\0'),
+            "{name} is not a text file; save it as UTF-8 text, or a spreadsheet as CSV"
+        );
+        Ok(Self { name, text: text.into_owned() })
     }
 
     /// Reads the text as TOML.
     pub fn parse<T: DeserializeOwned>(&self) -> anyhow::Result<T> {
-        toml::from_str(&self.text).map_err(|error| {
-            self.error(error.span().unwrap_or(0..0), with_suggestion(error.message()))
-        })
+        // The parser holds a hundred bytes or more for each value and line.
+        let count = |mark: &u8| self.text.bytes().filter(|byte| byte == mark).count();
+        ensure!(
+            self.text.len() <= MAX_TOML_ITEMS
+                || b",.=[{\n".iter().map(count).all(|count| count <= MAX_TOML_ITEMS),
+            "{} is past the limit of {MAX_TOML_ITEMS} values",
+            self.name
+        );
+        toml::from_str(&self.text)
+            .map_err(|error| self.error(error.span().unwrap_or(0..0), reworded(error.message())))
     }
 
     /// `problem`, above the line that holds the bytes `span`.
@@ -72,11 +91,27 @@ impl Document {
     }
 }
 
-/// Rewords serde's "unknown field `a`, expected one of `b`, `c`" to name the likely one.
-fn with_suggestion(message: &str) -> String {
+/// Rewords serde's messages, which speak of fields, variants and Rust's types.
+fn reworded(message: &str) -> String {
     let mut quoted = message.split('`').skip(1).step_by(2);
     match quoted.next() {
         Some(key) if message.starts_with("unknown field") => unknown("key", key, quoted),
-        _ => message.to_owned(),
+        Some(word) if message.starts_with("unknown variant") => unknown("word", word, quoted),
+        Some(key) if message.starts_with("missing field") => format!("`{key}` is missing"),
+        _ => {
+            let Some((found, kind)) = message.rsplit_once(", expected ") else {
+                return message.to_owned();
+            };
+            let expected = match kind {
+                "f64" => "a number",
+                "i32" | "i64" => "a whole number",
+                "u32" | "u64" | "usize" => "a whole number from 0 up",
+                "a sequence" => "a list in [ ]",
+                "a string" => "text in quotes",
+                _ if kind.starts_with("struct ") || kind == "a map" => "a table of keys",
+                _ => kind,
+            };
+            format!("{found}, expected {expected}")
+        }
     }
 }

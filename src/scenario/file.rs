@@ -1,17 +1,38 @@
 //! The scenario file, field for field. A `Spanned` value remembers its place for error messages.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
-use serde::{Deserialize, Serialize};
+use serde::de::Error;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use toml::Spanned;
 
+use super::table::Layout;
 use crate::interface::Value;
 
 /// The format that this release writes, and the newest that it reads.
 pub const VERSION: u32 = 1;
 
+/// A list of just `N` items. A plain array would be read from a longer list, losing the rest.
+#[derive(Clone, Copy)]
+pub struct Exactly<T, const N: usize>(pub [T; N]);
+
+impl<T: Serialize, const N: usize> Serialize for Exactly<T, N> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.0.as_slice().serialize(serializer)
+    }
+}
+
+impl<'de, T: Deserialize<'de>, const N: usize> Deserialize<'de> for Exactly<T, N> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Vec::deserialize(deserializer)?.try_into().map(Self).map_err(|items: Vec<T>| {
+            D::Error::custom(format!("this list must have {N} items, but has {}", items.len()))
+        })
+    }
+}
+
 /// A place in the axes' units.
-pub type Point = [f64; 2];
+pub type Point = Exactly<f64, 2>;
 
 pub type SettingsFile = BTreeMap<Spanned<String>, Spanned<Value>>;
 
@@ -34,9 +55,9 @@ pub struct ScenarioFile {
     pub about: String,
     pub world: Spanned<String>,
     pub agent: Option<Spanned<String>>,
-    pub seed: Option<Spanned<u64>>,
+    pub seed: Option<Spanned<i64>>,
     pub start: Option<Spanned<Start>>,
-    pub bookmark: Option<Bookmark>,
+    pub bookmark: Option<Spanned<Bookmark>>,
     #[serde(default)]
     pub settings: SettingsFile,
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
@@ -46,6 +67,27 @@ pub struct ScenarioFile {
     pub target: Option<Spanned<MapFile>>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub edits: Vec<Spanned<EditFile>>,
+}
+
+impl ScenarioFile {
+    /// A scenario with nothing but its `source`.
+    pub fn new(world: &str, source: MapFile) -> Self {
+        Self {
+            version: unplaced(VERSION),
+            about: String::new(),
+            world: unplaced(world.to_owned()),
+            agent: None,
+            seed: None,
+            start: None,
+            bookmark: None,
+            settings: SettingsFile::new(),
+            agents: BTreeMap::new(),
+            axes: None,
+            source: unplaced(source),
+            target: None,
+            edits: Vec::new(),
+        }
+    }
 }
 
 #[derive(Serialize, Deserialize)]
@@ -68,8 +110,8 @@ pub struct Bookmark {
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct AxesFile {
-    pub x: Spanned<AxisFile>,
-    pub y: Spanned<AxisFile>,
+    pub x: Option<Spanned<AxisFile>>,
+    pub y: Option<Spanned<AxisFile>>,
     /// Whether y grows down the screen, like the rows of a text, rather than up like a chart.
     #[serde(default)]
     pub y_down: bool,
@@ -83,7 +125,7 @@ pub struct AxisFile {
     pub unit: Option<String>,
     pub from: Option<f64>,
     pub step: Option<f64>,
-    pub count: Option<u32>,
+    pub count: Option<i64>,
     pub ticks: Option<Vec<f64>>,
 }
 
@@ -94,17 +136,32 @@ pub struct MapFile {
     /// Shown in the header line, such as "stand-in map".
     pub note: Option<String>,
     /// How to get a map that cannot be bundled; it is then given with `--source`.
-    pub needs: Option<String>,
+    pub needs: Option<Spanned<String>>,
     pub file: Option<Spanned<String>>,
+    pub layout: Option<Spanned<Layout>>,
+    pub columns: Option<Spanned<Exactly<String, 3>>>,
     pub plan: Option<Spanned<String>>,
-    pub values: Option<Spanned<Vec<Vec<f64>>>>,
+    pub values: Option<Spanned<Vec<Spanned<Vec<f64>>>>>,
     pub base: Option<Spanned<f64>>,
-    pub hills: Option<Vec<Spanned<HillFile>>>,
-    pub shift: Option<Spanned<[i32; 2]>>,
-    pub add_to_x: Option<f64>,
-    pub add_to_y: Option<f64>,
-    pub subtract_from: Option<f64>,
+    pub hills: Option<Spanned<Vec<Spanned<HillFile>>>>,
+    pub shift: Option<Spanned<Exactly<i32, 2>>>,
+    pub add_to_x: Option<Spanned<f64>>,
+    pub add_to_y: Option<Spanned<f64>>,
+    pub subtract_from: Option<Spanned<f64>>,
     pub smooth: Option<Spanned<SmoothFile>>,
+}
+
+impl MapFile {
+    /// The keys that it has, besides `note`, with the place of each. Those that say where the map
+    /// comes from are first.
+    pub fn keys(&self) -> impl Iterator<Item = (&'static str, Range<usize>)> + Clone {
+        macro_rules! places {
+            ($($key:ident)*) => { [$((stringify!($key), self.$key.as_ref().map(Spanned::span))),*] };
+        }
+        let places = places!(file needs plan values hills base shift
+            layout columns add_to_x add_to_y subtract_from smooth);
+        places.into_iter().filter_map(|(key, place)| Some((key, place?)))
+    }
 }
 
 #[derive(Serialize, Deserialize)]
@@ -112,7 +169,7 @@ pub struct MapFile {
 pub struct HillFile {
     pub at: Point,
     pub height: f64,
-    pub spread: [f64; 2],
+    pub spread: Exactly<f64, 2>,
     #[serde(default)]
     pub tilt: f64,
 }
@@ -139,7 +196,7 @@ pub struct EditFile {
     pub place: Option<Spanned<Point>>,
     pub subgoal: Option<Spanned<Point>>,
     pub choose: Option<Spanned<usize>>,
-    pub paint: Option<Vec<Spanned<[f64; 3]>>>,
+    pub paint: Option<Vec<Spanned<Exactly<f64, 3>>>>,
     pub build: Option<BTreeMap<Spanned<String>, Vec<Spanned<Point>>>>,
     pub set: Option<SettingsFile>,
 }

@@ -4,12 +4,14 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{anyhow, bail};
+use toml::Spanned;
 
+use super::bare::{self, Contents};
 use super::file::{Preamble, ScenarioFile, SettingsFile, Start, VERSION};
-use super::{Contender, Document, MAX_SEED, Scenario, bundled, edits, landscapes, plans};
+use super::{Bookmark, Contender, Document, MAX_SEED, Scenario, bundled, landscapes, plans};
 use crate::agent::{Registry, WorldKind};
 use crate::interface::text::unknown;
-use crate::interface::{Param, Settings, Value};
+use crate::interface::{Param, Settings, Tile, Value};
 use crate::math::Cell;
 use crate::sim::{Script, Task};
 use crate::world::episodic::{SHUFFLE, SHUFFLE_EVERY};
@@ -38,6 +40,8 @@ pub(super) struct Reading<'a> {
     /// Where the files that it names are looked for.
     pub folder: &'a Path,
     pub overrides: &'a Overrides,
+    /// Whether it was made up for a table or plan that is opened by itself.
+    pub is_bare: bool,
 }
 
 /// A source and a target, as read.
@@ -48,8 +52,23 @@ pub(super) struct Maps {
     pub on_other_axes: bool,
 }
 
+impl Maps {
+    /// `task`, with the stories of its source and its target, either of which may be empty.
+    pub fn new(task: Task, [source, target]: [String; 2], on_other_axes: bool) -> Self {
+        let target = if target.is_empty() { target } else { format!("target {target}") };
+        let stories: Vec<_> =
+            [source, target].into_iter().filter(|story| !story.is_empty()).collect();
+        Self { task, provenance: stories.join("; ").replace('\n', " "), on_other_axes }
+    }
+}
+
+/// A file's name without its folder.
+pub(super) fn short_name(path: &Path) -> impl std::fmt::Display {
+    path.file_name().unwrap_or_default().display()
+}
+
 impl Scenario {
-    /// Opens a bundled scenario by its name, or else a file.
+    /// Opens a bundled scenario by its name, or else a file: a scenario, a table or a floor plan.
     pub fn load(name: &str, registry: &Registry, overrides: &Overrides) -> anyhow::Result<Self> {
         if let Some(document) = bundled::find(name, registry) {
             return Self::read(&document, Path::new(""), registry, overrides);
@@ -58,8 +77,19 @@ impl Scenario {
         if !path.exists() && path.extension().is_none() {
             bail!(unknown("scenario", name, bundled::names(registry)));
         }
-        let folder = path.parent().unwrap_or(path);
-        let scenario = Self::read(&Document::read(path)?, folder, registry, overrides)?;
+        let scenario = match bare::recognise(path)? {
+            Contents::Scenario(document) => {
+                Self::read(&document, path.parent().unwrap_or(path), registry, overrides)?
+            }
+            Contents::Bare(file) => {
+                let document = &Document { name: name.to_owned(), text: String::new() };
+                let folder = Path::new("");
+                Self::build(
+                    &Reading { document, file: &file, folder, overrides, is_bare: true },
+                    registry,
+                )?
+            }
+        };
         Ok(Self { path: Some(path.to_owned()), ..scenario })
     }
 
@@ -85,6 +115,11 @@ impl Scenario {
         overrides: &Overrides,
     ) -> anyhow::Result<Self> {
         let file = &parse(document)?;
+        Self::build(&Reading { document, file, folder, overrides, is_bare: false }, registry)
+    }
+
+    fn build(reading: &Reading, registry: &Registry) -> anyhow::Result<Self> {
+        let &Reading { document, file, overrides, .. } = reading;
         let world = document.check(&file.world, |name| registry.world(name))?;
         let mut world_settings = read_settings(document, &file.settings, world.params())?;
         if overrides.target.is_some() && matches!(world, WorldKind::Episodic(_)) {
@@ -94,22 +129,21 @@ impl Scenario {
         }
         let mut agent_settings = BTreeMap::new();
         for (name, settings) in &file.agents {
-            let agent = document.check(name, |name| registry.agent(name, world))?;
+            let agent = document.check(name, |name| match registry.agent(name, world)? {
+                agent if agent_settings.contains_key(agent.name) => {
+                    Err(format!("`{}` has two sections; join them", agent.name))
+                }
+                agent => Ok(agent),
+            })?;
             agent_settings
                 .insert(agent.name, read_settings(document, settings, agent.params.iter())?);
         }
 
-        let reading = Reading { document, file, folder, overrides };
         let (maps, default_agent) = match world {
-            WorldKind::Landscape => (landscapes::read(&reading, &world_settings)?, "taprl"),
+            WorldKind::Landscape => (landscapes::read(reading, &world_settings)?, "taprl"),
             WorldKind::Episodic(spec) => {
-                (plans::read(&reading, spec, &world_settings)?, spec.default_agent)
+                (plans::read(reading, spec, &world_settings)?, spec.default_agent)
             }
-        };
-        let script = if maps.on_other_axes {
-            Script::default()
-        } else {
-            edits::read(&reading, &maps.task, registry)?
         };
         let name = Path::new(&document.name).file_stem().unwrap_or_default();
         let mut scenario = Self {
@@ -120,9 +154,9 @@ impl Scenario {
             ),
             seed: reading.seed()?,
             start: reading.start(&maps)?,
-            script,
+            script: Script::default(),
             // Any change makes it another run, in which the saved step means nothing.
-            bookmark: file.bookmark.clone().filter(|_| *overrides == Overrides::default()),
+            bookmark: reading.bookmark()?.filter(|_| *overrides == Overrides::default()),
             path: None,
             provenance: maps.provenance,
             task: maps.task,
@@ -133,6 +167,11 @@ impl Scenario {
         if let Some(agent) = &file.agent {
             scenario.contender = document.check(agent, |name| scenario.contender_named(name))?;
         }
+        // Edits are checked against the file's own length of run, which a flag may then cut short.
+        scenario.read_edits(reading, maps.on_other_axes)?;
+        if reading.is_bare {
+            scenario.choose_noise()?;
+        }
         if let Some(name) = &overrides.agent {
             scenario.contender = scenario
                 .contender_named(name)
@@ -140,6 +179,9 @@ impl Scenario {
         }
         for assignment in &overrides.set {
             scenario.assign(assignment, &[scenario.contender.agent])?;
+        }
+        if reading.is_bare {
+            scenario.tell_noise();
         }
         Ok(scenario)
     }
@@ -180,28 +222,63 @@ fn read_settings(
 }
 
 impl Reading<'_> {
+    /// Where the file is that the scenario calls `name`.
+    pub fn path_of(&self, name: &Spanned<String>) -> anyhow::Result<PathBuf> {
+        let path = self.folder.join(name.get_ref());
+        if !self.is_bare && !path.is_file() {
+            let problem = format!(
+                "there is no file {}; a name is looked up from the scenario's folder",
+                path.display()
+            );
+            return Err(self.document.error(name.span(), problem));
+        }
+        Ok(path)
+    }
+
+    fn bookmark(&self) -> anyhow::Result<Option<Bookmark>> {
+        let well_formed = |bookmark: &Bookmark| match u64::from_str_radix(&bookmark.checksum, 16) {
+            Ok(checksum) => Ok(Bookmark { checksum: format!("{checksum:016x}"), ..*bookmark }),
+            Err(_) => Err(format!(
+                "`checksum` is \"{}\", but must be 16 hexadecimal digits",
+                bookmark.checksum
+            )),
+        };
+        self.file
+            .bookmark
+            .as_ref()
+            .map(|bookmark| self.document.check(bookmark, well_formed))
+            .transpose()
+    }
+
     fn seed(&self) -> anyhow::Result<u64> {
-        let allowed = |&seed: &u64| match seed {
-            ..=MAX_SEED => Ok(seed),
+        let allowed = |seed: i128| match u64::try_from(seed) {
+            Ok(seed @ ..=MAX_SEED) => Ok(seed),
             _ => {
                 Err(format!("the seed is {seed}, but must be a whole number from 0 to {MAX_SEED}"))
             }
         };
-        match (self.overrides.seed, &self.file.seed) {
-            (Some(seed), _) => allowed(&seed).map_err(|problem| anyhow!("--seed: {problem}")),
-            (None, Some(seed)) => self.document.check(seed, allowed),
-            (None, None) => Ok(1),
-        }
+        let own = self
+            .file
+            .seed
+            .as_ref()
+            .map_or(Ok(1), |seed| self.document.check(seed, |&seed| allowed(seed.into())))?;
+        let given = self.overrides.seed.map_or(Ok(own), |seed| allowed(seed.into()));
+        given.map_err(|problem| anyhow!("--seed: {problem}"))
     }
 
     fn start(&self, maps: &Maps) -> anyhow::Result<Option<Cell>> {
         let axes = maps.task.axes();
         let if_clear = |cell: Cell| match &maps.task {
-            Task::Episodic { target, .. } if target.plan()[cell].blocks() => Err(format!(
-                "{} is taken by {}; start on a free cell",
-                axes.name(cell),
-                target.plan()[cell].name()
-            )),
+            Task::Episodic { target, .. }
+                if target.plan()[cell].blocks()
+                    || matches!(target.plan()[cell], Tile::Goal | Tile::Hole) =>
+            {
+                Err(format!(
+                    "{} is taken by {}; start on a free cell",
+                    axes.name(cell),
+                    target.plan()[cell].name()
+                ))
+            }
             _ => Ok(Some(cell)),
         };
         let typed = |text: &str| match text.trim().to_lowercase().as_str() {
@@ -212,7 +289,7 @@ impl Reading<'_> {
             (Some(text), _) => typed(text).map_err(|problem| anyhow!("--start {text}: {problem}")),
             (None, Some(start)) if !maps.on_other_axes => {
                 self.document.check(start, |start| match start {
-                    Start::At(point) => axes.cell(*point).and_then(if_clear),
+                    Start::At(point) => axes.cell(point.0).and_then(if_clear),
                     Start::Word(word) if word.eq_ignore_ascii_case("random") => Ok(None),
                     Start::Word(word) => {
                         Err(format!("`start` is \"{word}\", but must be [x, y] or \"random\""))

@@ -1,5 +1,6 @@
 //! Reading, checking and saving scenarios, and the tables and floor plans that they name.
 
+mod bare;
 mod bundled;
 mod contender;
 mod document;

@@ -1,30 +1,169 @@
-//! Floor plans as text.
+//! Floor plans as text: in our letters, Gymnasium's FrozenLake letters, or MovingAI's `.map`.
+//!
+//! The letters clash (`f`, `G` and `S` each mean two things), so the format is settled first.
 
+use super::table::{checked_shape, with_unix_line_ends};
+use crate::interface::text::counted;
 use crate::interface::{Plan, Tile};
-use crate::math::Shape;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Format {
+    Ours,
+    FrozenLake,
+    MovingAi,
+}
+
+/// A row of letters, and where it starts.
+#[derive(Clone, Copy)]
+struct Line<'a> {
+    number: usize,
+    indent: usize,
+    letters: &'a str,
+}
+
+impl Format {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Ours => "plan",
+            Self::FrozenLake => "FrozenLake map",
+            Self::MovingAi => "MovingAI map",
+        }
+    }
+
+    /// The format of `rows` that have no header.
+    fn of(rows: &[Line]) -> Result<Self, String> {
+        let has =
+            |letters: &str| rows.iter().any(|row| row.letters.contains(|c| letters.contains(c)));
+        let (has_landmarks, has_floor, has_walls) = (has("ABCDabcd"), has("."), has("#"));
+        if !(has_landmarks || has_floor || has_walls) {
+            // Furniture is the one small letter among our capitals.
+            let is_furnished = has("f") && !has("F") && has("SGH");
+            return Ok(if is_furnished { Self::Ours } else { Self::FrozenLake });
+        }
+        match rows.iter().find(|row| row.letters.contains('F')) {
+            Some(row) if !(has_landmarks || (has_floor && has_walls)) => Err(format!(
+                "line {}: `F` could be FrozenLake's ice or furniture; beside `.` or `#`, write `.` for ice and `f` for furniture",
+                row.number
+            )),
+            _ => Ok(Self::Ours),
+        }
+    }
+
+    fn tile(self, letter: char) -> Result<Tile, &'static str> {
+        let ours = Tile::ALL.into_iter().find(|tile| tile.letter().eq_ignore_ascii_case(&letter));
+        match (self, letter.to_ascii_uppercase()) {
+            // Ground and swamp can be walked on; trees, water and the outside cannot.
+            (Self::MovingAi, '.' | 'G' | 'S') => Ok(Tile::Floor),
+            (Self::MovingAi, '@' | 'O' | 'T' | 'W') => Ok(Tile::Wall),
+            (Self::MovingAi, _) => Err("MovingAI's . G S @ O T W"),
+            (Self::FrozenLake, 'F') => Ok(Tile::Floor),
+            (_, '@') => Err(". # f A B C D S G H, and a MovingAI map needs its `type` header"),
+            _ => ours.ok_or(". # f A B C D S G H, or FrozenLake's S F H G"),
+        }
+    }
+}
+
+/// Whether `text` is more like a plan than like a table of numbers.
+pub fn is_plan(text: &str) -> bool {
+    let start = with_unix_line_ends(&text[..text.floor_char_boundary(64 << 10)]);
+    let has_numbers = |line: &str| {
+        line.split(|c: char| !c.is_ascii_digit()).filter(|run| !run.is_empty()).count() >= 2
+    };
+    start.trim_start().to_lowercase().starts_with("type ")
+        || start.contains("SF") && start.contains('[')
+        || !start.lines().any(has_numbers)
+}
 
 /// Reads a plan, or says where and why it cannot.
-pub fn parse(text: &str) -> Result<Plan, String> {
-    let lines = text.lines().map(str::trim).zip(1..).filter(|(line, _)| !line.is_empty());
-    let (mut tiles, mut width, mut height) = (Vec::new(), 0, 0);
-    for (line, number) in lines {
-        let length = line.chars().count();
-        if height > 0 && length != width {
+pub fn parse(text: &str) -> Result<(Plan, Format), String> {
+    let text = with_unix_line_ends(text);
+    let lines = text.lines().zip(1..).map(|(line, number)| {
+        let indent = line.chars().take_while(|c| c.is_whitespace()).count();
+        Line { number, indent, letters: line.trim() }
+    });
+    let mut lines = lines.filter(|line| !line.letters.is_empty()).peekable();
+    let has_header = lines.next_if(|line| first_word(line.letters) == "type").is_some();
+    let stated = has_header.then(|| moving_ai_size(&mut lines)).transpose()?;
+    let is_list = !has_header && text.contains(['"', '\'']);
+    if is_list && text.matches('[').count() > 1 {
+        return Err("this holds more than one list; keep one, with a string for each row".into());
+    }
+    let rows: Box<dyn Iterator<Item = Line>> =
+        if is_list { Box::new(quoted_rows(lines, text.contains('['))) } else { Box::new(lines) };
+    // One row too many is enough to refuse the plan.
+    let limit = usize::from(crate::math::Shape::MAX_SIDE);
+    let rows: Vec<Line> = rows.take(limit + 1).collect();
+    let first = rows.first().ok_or("the plan is empty")?;
+    let width = first.letters.chars().count();
+    let shape = checked_shape(width, rows.len())
+        .map_err(|_| format!("the plan is past the limit of {limit}×{limit} cells"))?;
+
+    let format = if has_header { Format::MovingAi } else { Format::of(&rows)? };
+    let mut tiles = Vec::with_capacity(shape.area());
+    for Line { number, indent, letters } in &rows {
+        for (letter, column) in letters.chars().take(width).zip(indent + 1..) {
+            tiles.push(format.tile(letter).map_err(|allowed| {
+                format!("line {number}, column {column}: `{letter}` is not one of {allowed}")
+            })?);
+        }
+        let length = letters.chars().count();
+        if length != width {
+            let length = counted(length, "cell");
             return Err(format!(
-                "line {number} of the plan has {length} cells, but those above have {width}"
+                "line {number}: {length}, but line {} has {width}; make every row as long",
+                first.number
             ));
         }
-        (width, height) = (length, height + 1);
-        if width.max(height) > Shape::MAX_SIDE.into() {
-            return Err(format!("the plan is past the limit of {} cells a side", Shape::MAX_SIDE));
+    }
+    match stated {
+        Some([stated_width, height]) if [stated_width, height] != [width, rows.len()] => {
+            Err(format!(
+                "the header says {stated_width}×{height}, but the map is {shape}; is part of it missing?"
+            ))
         }
-        for (letter, column) in line.chars().zip(1..) {
-            let tile = Tile::ALL.into_iter().find(|tile| tile.letter() == letter);
-            tiles.push(tile.ok_or_else(|| format!("line {number}, column {column} of the plan: `{letter}` is not one of . # f A B C D S G H"))?);
+        _ => Ok((Plan::new(shape, tiles), format)),
+    }
+}
+
+fn first_word(line: &str) -> String {
+    line.split_whitespace().next().unwrap_or_default().to_lowercase()
+}
+
+/// The width and height that the rest of a MovingAI header states.
+fn moving_ai_size<'a>(lines: &mut impl Iterator<Item = Line<'a>>) -> Result<[usize; 2], String> {
+    let (mut width, mut height) = (None, None);
+    for line in lines.take(3) {
+        let number = line.letters.split_whitespace().nth(1).and_then(|word| word.parse().ok());
+        match (first_word(line.letters).as_str(), width.zip(height)) {
+            ("width", _) => width = number,
+            ("height", _) => height = number,
+            ("map", Some(size)) => return Ok(size.into()),
+            _ => break,
         }
     }
-    if tiles.is_empty() {
-        return Err("the plan is empty".into());
-    }
-    Ok(Plan::new(Shape::new(width as u16, height as u16), tiles))
+    Err("after `type`, a MovingAI map has the lines `height N`, `width N` and `map`".into())
+}
+
+/// The strings of a Python list, without any name or key before its opening bracket.
+fn quoted_rows<'a>(
+    lines: impl Iterator<Item = Line<'a>>,
+    has_bracket: bool,
+) -> impl Iterator<Item = Line<'a>> {
+    let mut is_inside = !has_bracket;
+    let pieces = lines.flat_map(|line| {
+        let mut indent = line.indent;
+        line.letters.split(['"', '\'']).enumerate().map(move |(position, letters)| {
+            let piece = Line { indent, letters, ..line };
+            indent += letters.chars().count() + 1;
+            (position % 2 == 1, piece)
+        })
+    });
+    pieces.filter_map(move |(is_quoted, piece)| {
+        // Bare letters among the strings are a row that lost its quotes, and must not vanish.
+        let is_bare =
+            piece.letters.trim_start_matches([',', ' ']).starts_with(|c: char| c.is_alphabetic());
+        let is_row = is_inside && (is_quoted || is_bare);
+        is_inside = (is_inside || piece.letters.contains('[')) && !piece.letters.contains(']');
+        is_row.then_some(piece)
+    })
 }

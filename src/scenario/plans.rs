@@ -3,14 +3,17 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use anyhow::{anyhow, ensure};
+use anyhow::{anyhow, bail};
 use toml::Spanned;
 
+use super::Document;
 use super::file::MapFile;
-use super::load::{Maps, Reading};
-use super::{Document, plan_text};
-use crate::interface::{Model, Settings, WorldSpec};
+use super::load::{Maps, Reading, short_name};
+use super::plan_text::{self, Format};
+use crate::interface::{Axes, Model, Plan, Settings, Tile, WorldSpec};
+use crate::math::{Cell, Grid};
 use crate::sim::Task;
+use crate::world::episodic::SHUFFLE;
 
 pub(super) fn read(
     reading: &Reading,
@@ -18,49 +21,165 @@ pub(super) fn read(
     settings: &Settings,
 ) -> anyhow::Result<Maps> {
     let Reading { document, file, overrides, .. } = reading;
-    let from_text = |text: &str| Model::new(spec, plan_text::parse(text)?, settings);
-    let from_file = |path: &Path| {
-        from_text(&Document::read(path)?.text)
-            .map_err(|problem| anyhow!("{}: {problem}", path.display()))
-    };
-    let from_section = |section: &Spanned<MapFile>| -> anyhow::Result<Arc<Model>> {
-        match section.get_ref() {
-            MapFile { plan: Some(plan), file: None, .. } => {
-                document.check(plan, |plan| from_text(plan))
-            }
-            MapFile { plan: None, file: Some(name), .. } => {
-                from_file(&reading.folder.join(name.get_ref()))
-            }
-            _ => Err(document.error(
-                section.span(),
-                format!("a {} needs either `plan` or `file` here", spec.name),
-            )),
-        }
-    };
+    if let Some(axes) = &file.axes {
+        let problem =
+            format!("a {} has no [axes]: its cells count from 0 at the top left", spec.name);
+        return Err(document.error(axes.span(), problem));
+    }
+    for section in file.target.iter().chain([&file.source]) {
+        check_keys(document, section, spec)?;
+    }
+    let mut planner = Planner { reading, spec, settings, source: None };
+    let own_source = planner.read_section(&file.source, "source");
+    let own_shape = own_source.as_ref().ok().map(|(model, _)| model.plan().shape());
+    let (source, source_story) =
+        overrides.source.as_deref().map_or(own_source, |path| planner.read_file(path))?;
 
-    let own_source = from_section(&file.source);
-    let own_shape = own_source.as_ref().ok().map(|model| model.plan().shape());
-    let source = overrides.source.as_deref().map_or(own_source, from_file)?;
-    let target = match (&overrides.target, &file.target) {
-        (Some(path), _) => from_file(path)?,
-        (None, Some(section)) => from_section(section)?,
-        (None, None) => source.clone(),
+    planner.source = Some(source.plan());
+    let section = file.target.as_ref().filter(|section| section.get_ref().keys().count() > 0);
+    let (target, target_story) = match (&overrides.target, section) {
+        (Some(path), _) => planner.read_file(path)?,
+        (None, Some(section)) if settings.flag(&SHUFFLE) && file.bookmark.is_none() => {
+            let problem =
+                "`shuffle = true` replaces this target with a random one; remove one of them";
+            return Err(document.error(section.span(), problem));
+        }
+        (None, Some(section)) => planner.read_section(section, "target")?,
+        (None, None) => (source.clone(), String::new()),
     };
     let (shape, target_shape) = (source.plan().shape(), target.plan().shape());
-    ensure!(
-        shape == target_shape,
-        "the source is {shape} but the target is {target_shape}; give --source and --target plans of one size"
-    );
+    if shape != target_shape {
+        let problem = format!("the source is {shape} but the target is {target_shape}");
+        if let (Some(section), None, None) = (section, &overrides.source, &overrides.target) {
+            return Err(
+                document.error(section.span(), format!("{problem}; they must be of one size"))
+            );
+        }
+        bail!("{problem}; give --source and --target plans of one size");
+    }
+    let on_other_axes = own_shape.is_some_and(|own| own != shape);
+    Ok(Maps::new(Task::Episodic { source, target }, [source_story, target_story], on_other_axes))
+}
 
-    let given = [("source", &overrides.source), ("target", &overrides.target)];
-    let named = given.into_iter().filter_map(|(role, path)| {
-        Some(format!("{role} {}", path.as_ref()?.file_name()?.display()))
-    });
-    let note = file.source.get_ref().note.clone().filter(|_| overrides.source.is_none());
-    let provenance = note.into_iter().chain(named).collect::<Vec<_>>().join("; ");
-    Ok(Maps {
-        task: Task::Episodic { source, target },
-        provenance,
-        on_other_axes: own_shape != Some(shape),
-    })
+fn check_keys(
+    document: &Document,
+    section: &Spanned<MapFile>,
+    spec: &WorldSpec,
+) -> anyhow::Result<()> {
+    let mut origin = None;
+    for (key, place) in section.get_ref().keys() {
+        let problem = match (key, origin.replace(key)) {
+            ("file" | "needs" | "plan", None) => continue,
+            ("needs" | "plan", Some(first)) => {
+                format!("`{key}` does not go with `{first}`; remove one of them")
+            }
+            _ => format!("`{key}` is for landscapes; a {} takes `plan` or `file`", spec.name),
+        };
+        return Err(document.error(place, problem));
+    }
+    Ok(())
+}
+
+/// Lays a world out on plans, and tells where each came from.
+struct Planner<'a> {
+    reading: &'a Reading<'a>,
+    spec: &'static WorldSpec,
+    settings: &'a Settings,
+    /// The source, once it is the target's turn.
+    source: Option<&'a Plan>,
+}
+
+impl Planner<'_> {
+    fn read_section(
+        &self,
+        section: &Spanned<MapFile>,
+        role: &str,
+    ) -> anyhow::Result<(Arc<Model>, String)> {
+        let (document, map) = (self.reading.document, section.get_ref());
+        let (model, story) = match map {
+            MapFile { plan: Some(text), .. } => {
+                let read = |text: &String| {
+                    self.read_text(text).map_err(|problem| format!("in this plan, {problem}"))
+                };
+                (document.check(text, read)?.0, None)
+            }
+            MapFile { file: Some(name), .. } => {
+                let (model, story) = self.read_file(&self.reading.path_of(name)?)?;
+                (model, Some(story))
+            }
+            MapFile { needs: Some(advice), .. } => {
+                bail!("this scenario needs a plan, given with --{role} FILE. {advice}")
+            }
+            _ => {
+                let problem = format!("the {role} of a {} needs `plan` or `file`", self.spec.name);
+                return Err(document.error(section.span(), problem));
+            }
+        };
+        Ok((model, map.note.iter().cloned().chain(story).collect::<Vec<_>>().join(", ")))
+    }
+
+    fn read_file(&self, path: &Path) -> anyhow::Result<(Arc<Model>, String)> {
+        let Document { name, text } = Document::read(path)?;
+        let (model, story) =
+            self.read_text(&text).map_err(|problem| anyhow!("{name}: {problem}"))?;
+        Ok((model, format!("{}: {story}", short_name(path))))
+    }
+
+    fn read_text(&self, text: &str) -> Result<(Arc<Model>, String), String> {
+        let (mut plan, format) = plan_text::parse(text)?;
+        let mut story = format!("{} {}", plan.shape(), format.name());
+        if format == Format::MovingAi && self.spec.tools.contains(&Tile::Goal) {
+            match self.source.filter(|source| source.shape() == plan.shape()) {
+                Some(source) => copy_ends(source, &mut plan)?,
+                None => {
+                    let [start, goal] =
+                        far_apart(&plan).ok_or("the map has no two free cells side by side")?;
+                    (plan[start], plan[goal]) = (Tile::Start, Tile::Goal);
+                    let axes = Axes::counting(plan.shape());
+                    story += &format!(", from {} to {}", axes.name(start), axes.name(goal));
+                }
+            }
+        }
+        Ok((Model::new(self.spec, plan, self.settings)?, story))
+    }
+}
+
+/// Gives `target` the starts and goals of `source`.
+fn copy_ends(source: &Plan, target: &mut Plan) -> Result<(), String> {
+    for (cell, &tile) in source.iter().filter(|(_, tile)| matches!(tile, Tile::Start | Tile::Goal))
+    {
+        if target[cell].blocks() {
+            return Err(format!(
+                "the source's {} at ({}, {}) is blocked in this map; clear that cell",
+                tile.name(),
+                cell.x,
+                cell.y
+            ));
+        }
+        target[cell] = tile;
+    }
+    Ok(())
+}
+
+/// Two cells of the largest open region: the farthest from any one, and the farthest from that.
+fn far_apart(plan: &Plan) -> Option<[Cell; 2]> {
+    // A flood lists a region's cells from the nearest to the farthest.
+    let flood = |origin: Cell, is_dry: &mut Grid<bool>| {
+        let (mut region, mut done) = (vec![origin], 0);
+        is_dry[origin] = false;
+        while let Some(&cell) = region.get(done) {
+            region.extend(
+                plan.shape().adjacent(cell).filter(|&next| std::mem::take(&mut is_dry[next])),
+            );
+            done += 1;
+        }
+        region
+    };
+    let open = plan.map(|tile| !tile.blocks());
+    let mut is_dry = open.clone();
+    let regions =
+        plan.shape().cells().filter_map(|cell| is_dry[cell].then(|| flood(cell, &mut is_dry)));
+    let goal = *regions.max_by_key(Vec::len)?.last()?;
+    let start = *flood(goal, &mut open.clone()).last()?;
+    (start != goal).then_some([start, goal])
 }

@@ -6,7 +6,7 @@ use std::path::Path;
 use anyhow::Context;
 
 use super::file::{
-    AxesFile, AxisFile, MapFile, ScenarioFile, SettingsFile, Start, VERSION, unplaced,
+    AxesFile, AxisFile, Exactly, MapFile, ScenarioFile, SettingsFile, Start, VERSION, unplaced,
 };
 use super::{Bookmark, Scenario, edits};
 use crate::interface::{Axes, Axis, Model, Param, Settings};
@@ -31,16 +31,17 @@ impl Scenario {
         };
         source.note = Some(self.provenance.clone()).filter(|note| !note.is_empty());
         let agent = unplaced(setup.agent.name.to_owned());
-        let start =
-            setup.start.map_or(Start::Word("random".into()), |cell| Start::At(axes.point(cell)));
+        let start = setup
+            .start
+            .map_or(Start::Word("random".into()), |cell| Start::At(Exactly(axes.point(cell))));
         let file = ScenarioFile {
             version: unplaced(VERSION),
             about: self.about.clone(),
             world: unplaced(world.name().to_owned()),
             agent: Some(agent.clone()),
-            seed: Some(unplaced(run.seed())),
+            seed: Some(unplaced(run.seed().try_into()?)),
             start: Some(unplaced(start)),
-            bookmark: Some(Bookmark::of(run)),
+            bookmark: Some(unplaced(Bookmark::of(run))),
             // Defaults are written out too, so the run stays the same if a later release changes one.
             settings: settings_file(&setup.settings, world.params()),
             agents: [(agent, settings_file(&setup.settings, setup.agent.params.iter()))].into(),
@@ -69,13 +70,13 @@ fn axes_file(axes: &Axes) -> AxesFile {
         let mut ticks = axis.ticks.to_vec();
         ticks.sort_by(f64::total_cmp);
         let (name, unit) = (Some(axis.name.clone()), Some(axis.unit.clone()));
-        unplaced(AxisFile { name, unit, ticks: Some(ticks), ..AxisFile::default() })
+        Some(unplaced(AxisFile { name, unit, ticks: Some(ticks), ..AxisFile::default() }))
     };
     AxesFile { x: axis_file(&axes.x), y: axis_file(&axes.y), y_down: axes.y.ascends() }
 }
 
 fn rewards_file(landscape: &Landscape) -> MapFile {
-    let mut rows: Vec<Vec<f64>> = landscape.rewards().rows().map(<[f64]>::to_vec).collect();
+    let mut rows: Vec<_> = landscape.rewards().rows().map(|row| unplaced(row.to_vec())).collect();
     if !landscape.axes().y.ascends() {
         rows.reverse();
     }

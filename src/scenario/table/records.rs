@@ -1,0 +1,268 @@
+//! The rows of a CSV file, as people really save it.
+
+use std::fmt::Display;
+use std::path::Path;
+
+use anyhow::{anyhow, ensure};
+
+use super::dialect::{Cells, Extent, Separator};
+use super::number::{Habits, Spelling};
+use crate::scenario::Document;
+
+/// A CSV file cut into a header and rows.
+///
+/// Cells may be parted by commas, semicolons, tabs or spaces, and numbers may have decimal commas.
+/// Empty rows, `#` comments and any title above the header are passed over.
+///
+/// ```
+/// use gridhop::scenario::table::Records;
+///
+/// let records = Records::parse("bench.csv", "Monday\n\nID;Result (dB)\n7;12,5\n8;\n")?;
+/// let result = records.column("result").expect("the header names it");
+/// let results = records.rows().map(|row| Ok((row.line(), row.number(result)?)));
+/// assert_eq!(results.collect::<anyhow::Result<Vec<_>>>()?, [(4, Some(12.5)), (5, None)]);
+/// # anyhow::Ok(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Records {
+    name: String,
+    cells: Cells,
+    header: Option<Vec<String>>,
+    habits: Habits,
+    /// The columns in which `1.000` may well follow `950`.
+    may_count_thousands: Vec<bool>,
+}
+
+/// One row below the header.
+#[derive(Clone, Copy, Debug)]
+pub struct Row<'a> {
+    records: &'a Records,
+    extent: Extent,
+}
+
+impl Records {
+    /// Reads the file at `path`.
+    pub fn read(path: &Path) -> anyhow::Result<Self> {
+        let document = Document::read(path)?;
+        Self::parse(&document.name, &document.text)
+    }
+
+    /// Reads `text`. Errors blame the file `name`.
+    pub fn parse(name: &str, text: &str) -> anyhow::Result<Self> {
+        let cells = Cells::split(text).map_err(|problem| anyhow!("{name}: {problem}"))?;
+        ensure!(!cells.rows.is_empty(), "{name} is empty");
+        let mut records = Self {
+            name: name.to_owned(),
+            cells,
+            header: None,
+            habits: Habits::default(),
+            may_count_thousands: Vec::new(),
+        };
+        let top = records.rows().take_while(|row| row.extent.is_comment || row.is_wording());
+        let top: Vec<Row> = top.collect();
+        let (top_rows, header) = (top.len(), header(&top, records.rows().nth(top.len())));
+        records.header = header;
+        records.cells.rows.drain(..top_rows);
+        records.cells.rows.retain(|row| !row.is_comment);
+        records.learn_habits();
+        records.check_widths()?;
+        Ok(records)
+    }
+
+    /// The names of the columns, if the file has them. A row of units joins them, in brackets.
+    pub fn header(&self) -> Option<&[String]> {
+        self.header.as_deref()
+    }
+
+    /// The first column called `name`, in any letter case and with or without a unit.
+    pub fn column(&self, name: &str) -> Option<usize> {
+        let key =
+            |label: &str| name_and_unit(label).0.to_lowercase().replace(['_', '-', '\u{a0}'], " ");
+        let (header, wanted) = (self.header()?, key(name));
+        let exactly = header.iter().position(|label| label == name);
+        exactly.or_else(|| header.iter().position(|label| key(label) == wanted))
+    }
+
+    /// The rows below the header that are not empty.
+    pub fn rows(&self) -> impl ExactSizeIterator<Item = Row<'_>> + Clone {
+        self.cells.rows.iter().map(|&extent| Row { records: self, extent })
+    }
+
+    /// `problem`, after the file's name.
+    pub fn error(&self, problem: impl Display) -> anyhow::Error {
+        anyhow!("{}: {problem}", self.name)
+    }
+
+    fn learn_habits(&mut self) {
+        let (mut habits, mut has_hundreds) = (Habits::default(), Vec::new());
+        // Semicolons come from places where a point usually marks thousands.
+        let is_continental = self.cells.separator == Separator::Semicolon;
+        for (column, cell) in self.rows().flat_map(|row| row.cells().enumerate()) {
+            habits.note(Spelling::of(cell));
+            if is_continental && cell.len() == 3 && cell.parse::<u16>().is_ok() {
+                has_hundreds.resize(has_hundreds.len().max(column + 1), false);
+                has_hundreds[column] = true;
+            }
+        }
+        (self.habits, self.may_count_thousands) = (habits, has_hundreds);
+    }
+
+    /// A number beyond the last name is most likely the tail of one that was cut at its comma.
+    fn check_widths(&self) -> anyhow::Result<()> {
+        let Some(names) = self.header().map(<[String]>::len) else { return Ok(()) };
+        let spills = |row: &Row| (names..row.width()).any(|column| row.is_number(column));
+        self.rows().find(spills).map_or(Ok(()), |row| {
+            Err(row.error(format!(
+                "{} cells, but the header names {names}; name every column, and write decimal commas as points",
+                row.width()
+            )))
+        })
+    }
+}
+
+impl<'a> Row<'a> {
+    /// Its line in the file, from 1.
+    pub fn line(self) -> usize {
+        self.extent.line as usize
+    }
+
+    /// The number of cells up to the last that is not empty.
+    pub fn width(self) -> usize {
+        (0..self.written())
+            .rfind(|&column| !self.text(column).is_empty())
+            .map_or(0, |last| last + 1)
+    }
+
+    /// The cell in `column`, trimmed. Past the end of the row it is empty.
+    pub fn text(self, column: usize) -> &'a str {
+        let cell = (column < self.written()).then(|| self.extent.start as usize + column);
+        cell.and_then(|cell| self.records.cells.all.get(cell)).unwrap_or_default()
+    }
+
+    /// The finite number in `column`, or `None` if the cell is empty or says "n/a".
+    pub fn number(self, column: usize) -> anyhow::Result<Option<f64>> {
+        let (records, cell) = (self.records, self.text(column));
+        let problem = match Spelling::of(cell) {
+            Spelling::Blank => return Ok(None),
+            Spelling::Plain { value, .. } if value.is_finite() => return Ok(Some(value)),
+            Spelling::Plain { .. } => {
+                "is not a finite number; write one, or leave the cell empty".to_owned()
+            }
+            Spelling::Text => "is not a number; write one with no unit, such as -12.5".to_owned(),
+            Spelling::Doubtful { mark, fraction, whole } => {
+                let doubt = records.may_count_thousands.get(column) == Some(&true);
+                match records.habits.is_decimal(mark, doubt) {
+                    Some(is_decimal) => return Ok(Some(if is_decimal { fraction } else { whole })),
+                    None => format!(
+                        "could be {fraction} or {whole}; write {cell}0 for the first or {whole} for the second"
+                    ),
+                }
+            }
+        };
+        let shown = &cell[..cell.floor_char_boundary(40)];
+        let (name, line) = (&records.name, self.line());
+        Err(anyhow!("{name}: line {line}, column {}: `{shown}` {problem}", column + 1))
+    }
+
+    /// `problem`, after the file's name and this row's line.
+    pub fn error(self, problem: impl Display) -> anyhow::Error {
+        self.records.error(format_args!("line {}: {problem}", self.line()))
+    }
+
+    /// The number of cells, with any empty ones at the end.
+    pub(super) fn written(self) -> usize {
+        (self.extent.end - self.extent.start) as usize
+    }
+
+    pub(super) fn is_number(self, column: usize) -> bool {
+        Spelling::of(self.text(column)).is_number()
+    }
+
+    /// A number in `column` that is good enough to recognise a layout by.
+    pub(super) fn rough_number(self, column: usize) -> Option<f64> {
+        match Spelling::of(self.text(column)) {
+            Spelling::Plain { value, .. } => Some(value).filter(|value| value.is_finite()),
+            Spelling::Doubtful { fraction, .. } => self.number(column).unwrap_or(Some(fraction)),
+            Spelling::Blank | Spelling::Text => None,
+        }
+    }
+
+    fn cells(self) -> impl Iterator<Item = &'a str> + Clone {
+        (0..self.width()).map(move |column| self.text(column))
+    }
+
+    fn filled(self) -> impl Iterator<Item = &'a str> + Clone {
+        self.cells().filter(|cell| !cell.is_empty())
+    }
+
+    /// Whether it could be a title or a header: it has words, and any numbers are a few after them.
+    fn is_wording(self) -> bool {
+        let count = |is_kind: fn(&str) -> bool| self.filled().filter(|cell| is_kind(cell)).count();
+        let is_word: fn(&str) -> bool = |cell| {
+            // `12 dB` and `#DIV/0!` are data gone wrong, which must not pass for a title.
+            let starts_like_data = cell.starts_with(|c: char| c.is_numeric() || "#-−".contains(c));
+            Spelling::of(cell) == Spelling::Text && !starts_like_data
+        };
+        let numbers = count(|cell| Spelling::of(cell).is_number());
+        let is_lone_text = self.width() == 1 && Spelling::of(self.text(0)) == Spelling::Text;
+        match numbers {
+            0 => count(is_word) > 0 || is_lone_text || self.filled().all(|cell| cell == "-"),
+            _ => self.filled().next().is_some_and(is_word) && numbers <= count(is_word),
+        }
+    }
+}
+
+/// The names of the columns, among the rows at the `top` that come before the first row of `data`.
+fn header(top: &[Row], data: Option<Row>) -> Option<Vec<String>> {
+    let last_number = data.and_then(|row| (0..row.width()).rfind(|&column| row.is_number(column)));
+    let width = last_number.map_or(0, |column| column + 1);
+    let could_be = |row: &Row| {
+        let (names, is_spaced) =
+            (row.filled().count(), row.records.cells.separator == Separator::Spaces);
+        let is_prose =
+            row.cells().any(|cell| cell.ends_with(':') || Spelling::of(cell).is_number());
+        match (row.extent.is_comment, is_spaced) {
+            // NumPy writes its header as a comment.
+            (true, _) => {
+                names >= 2 && !is_prose && row.width() >= width && (!is_spaced || names == 3)
+            }
+            (false, true) => names >= 2 && !is_prose && row.width() >= width,
+            (false, false) => names >= 3 || (names == 2 && row.width() >= width),
+        }
+    };
+    let is_best = |position: &usize| could_be(&top[*position]);
+    let mut position =
+        (0..top.len()).rev().filter(is_best).min_by_key(|&at| top[at].extent.is_comment)?;
+    let is_above_units = |names: Row, units: Row| {
+        names.line() + 1 == units.line()
+            && !names.extent.is_comment
+            && !units.extent.is_comment
+            && names.width() >= units.width()
+            && names.filled().count() >= units.filled().count()
+            && !units.cells().any(|cell| cell.eq_ignore_ascii_case("x"))
+    };
+    if position > 0
+        && could_be(&top[position - 1])
+        && is_above_units(top[position - 1], top[position])
+    {
+        position -= 1;
+    }
+    let names = top[position];
+    let units = top.get(position + 1).filter(|&&units| is_above_units(names, units));
+    let label = |(column, name): (usize, &str)| {
+        let unit = units.map_or("", |units| units.text(column).trim_matches(['(', ')', '[', ']']));
+        let is_news = !matches!(unit, "" | "-") && name_and_unit(name).1.is_empty();
+        if is_news { format!("{name} ({unit})") } else { name.to_owned() }
+    };
+    Some(names.cells().enumerate().map(label).collect())
+}
+
+/// Parts a header's label, such as "spacing (µm)" or "spacing [µm]", into its name and its unit.
+pub fn name_and_unit(label: &str) -> (&str, &str) {
+    let parts =
+        label.strip_suffix([')', ']', '）']).and_then(|rest| rest.split_once(['(', '[', '（']));
+    match parts {
+        Some((name, unit)) if !name.trim().is_empty() => (name.trim(), unit.trim()),
+        _ => (label, ""),
+    }
+}
