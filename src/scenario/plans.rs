@@ -176,10 +176,13 @@ fn far_apart(plan: &Plan) -> Option<[Cell; 2]> {
         region
     };
     let open = plan.map(|tile| !tile.blocks());
-    let mut is_dry = open.clone();
-    let regions =
-        plan.shape().cells().filter_map(|cell| is_dry[cell].then(|| flood(cell, &mut is_dry)));
-    let goal = *regions.max_by_key(Vec::len)?.last()?;
+    let (mut is_dry, mut largest) = (open.clone(), Vec::new());
+    for cell in plan.shape().cells() {
+        if is_dry[cell] {
+            largest = std::cmp::max_by_key(flood(cell, &mut is_dry), largest, Vec::len);
+        }
+    }
+    let goal = *largest.last()?;
     let start = *flood(goal, &mut open.clone()).last()?;
     (start != goal).then_some([start, goal])
 }
