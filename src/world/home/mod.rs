@@ -22,7 +22,7 @@ use crate::math::{Cell, Heading, Move};
 /// Its registry entry.
 pub const SPEC: WorldSpec = WorldSpec {
     name: "home",
-    default_agent: "source",
+    default_agent: "seapot",
     params: &[SENSOR],
     tools: &[Tile::Furniture, Tile::Wall],
     build: |plan, settings| Ok(Box::new(Home::new(plan, settings)?)),

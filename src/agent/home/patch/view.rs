@@ -1,0 +1,71 @@
+//! What `patch` and `mapper` show of themselves.
+
+use super::{Motive, Patch};
+use crate::agent::home::report::{self, place};
+use crate::interface::text::counted;
+use crate::interface::{Candidate, DetectorTrace, Explanation, View};
+use crate::math::Cell;
+use crate::math::mdp::{Action, State};
+use crate::world::home::letter;
+
+const PSEUDOCODE: &[&str] = &[
+    "no way on the map? test an obstacle",
+    "else take the best move on the map",
+    "update the detector of each cell read",
+    "if P(change) > 0.8: flip it on the map,",
+    "  and plan again for the whole home",
+];
+
+impl View for Patch {
+    fn action_values(&self, state: State) -> Option<Vec<f64>> {
+        let numbering = self.belief.numbering;
+        let move_costs = |pose, goal| self.move_costs(pose, goal);
+        Some(report::action_values(numbering, numbering.situation(state), move_costs))
+    }
+
+    fn policy(&self, state: State) -> Option<Action> {
+        report::policy(&self.belief, state, |pose, goal| self.move_costs(pose, goal))
+    }
+
+    fn believes_blocked(&self, cell: Cell) -> Option<bool> {
+        Some(self.belief.is_blocked(cell))
+    }
+
+    fn detector(&self, cell: Cell) -> Option<DetectorTrace> {
+        Some(self.belief.trace(cell))
+    }
+
+    fn facts(&self) -> Vec<(&'static str, String)> {
+        vec![
+            ("changes", counted(self.belief.changes(), "cell")),
+            ("corrections", self.corrections.to_string()),
+        ]
+    }
+
+    fn reason(&self) -> Option<String> {
+        let (now, motive) = self.last?;
+        Some(match motive {
+            Motive::Handling => report::handling_reason(now),
+            Motive::Doubting(doubted) => report::doubting_reason(now, doubted),
+            Motive::Planned(_) => {
+                format!("It takes the best way to {} on its map.", letter(now.goal()))
+            }
+        })
+    }
+
+    fn explain(&self, _: &[Candidate]) -> Option<Explanation> {
+        let (lit, mut working) = match self.last {
+            _ if self.belief.surprise.is_some_and(|found| found.is_alarm()) => (2..5, Vec::new()),
+            None => (0..0, Vec::new()),
+            Some((_, Motive::Handling)) => (2..3, Vec::new()),
+            Some((_, Motive::Doubting(cell))) => {
+                (0..1, vec![format!("most in doubt: {}", place(cell))])
+            }
+            Some((now, Motive::Planned(costs))) => {
+                (1..2, report::choice_working(now, costs).into())
+            }
+        };
+        working.extend(report::detector_working(&self.belief));
+        Some(Explanation { pseudocode: PSEUDOCODE, lit, working })
+    }
+}
