@@ -1,0 +1,142 @@
+//! `gridhop lab`
+
+mod new;
+mod report;
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{anyhow, bail};
+
+use super::output::{self, Output};
+use crate::agent::Registry;
+use crate::interface::text::plain;
+use crate::lab::{self, Overwrite, Refusal, Report};
+use crate::scenario::table::Records;
+
+/// Tune a real machine in few trials, starting from a simulated sweep
+#[derive(clap::Args)]
+pub struct Lab {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(clap::Subcommand)]
+enum Command {
+    New(Box<new::New>),
+    Ask(Ask),
+    Tell(Tell),
+    Status(Status),
+}
+
+/// Print the next settings to make, or those still pending; as CSV, a worksheet to fill in
+#[derive(clap::Args)]
+struct Ask {
+    /// The experiment's journal
+    journal: PathBuf,
+
+    /// First change the budget to this many trials in all
+    #[arg(long, value_name = "N")]
+    budget: Option<u32>,
+
+    #[command(flatten)]
+    output: Output,
+}
+
+/// Record how a trial went, or all the results in a worksheet
+#[derive(clap::Args)]
+struct Tell {
+    /// The experiment's journal
+    journal: PathBuf,
+
+    /// A trial's id, or a filled-in CSV worksheet
+    #[arg(value_name = "ID|WORKSHEET")]
+    subject: PathBuf,
+
+    /// What was measured, or `failed`
+    #[arg(allow_hyphen_values = true)]
+    value: Option<String>,
+
+    /// Replace results that are already recorded
+    #[arg(long)]
+    correct: bool,
+
+    #[command(flatten)]
+    output: Output,
+}
+
+/// Print the budget left, and the recommended setting with its uncertainty
+#[derive(clap::Args)]
+struct Status {
+    /// The experiment's journal
+    journal: PathBuf,
+
+    /// List every trial instead
+    #[arg(long)]
+    trials: bool,
+
+    #[command(flatten)]
+    output: Output,
+}
+
+impl Lab {
+    pub fn execute(self, registry: &Registry) -> anyhow::Result<()> {
+        match self.command {
+            Command::New(new) => new.execute(registry),
+            Command::Ask(Ask { journal, budget, output }) => {
+                let mut lab = open(&journal, registry)?;
+                budget.map(|budget| lab.set_budget(budget)).transpose()?;
+                let trials = lab.ask()?;
+                if trials.is_empty() {
+                    output::warn(
+                        "The budget is spent. `gridhop lab status` recommends a setting, and `--budget N` allows more trials.",
+                    );
+                }
+                report::asked(&lab, &trials, output.format)
+            }
+            Command::Tell(tell) => tell.execute(registry),
+            Command::Status(Status { journal, trials, output }) => {
+                let show = if trials { report::trials } else { report::status };
+                show(&open(&journal, registry)?, output.format)
+            }
+        }
+    }
+}
+
+impl Tell {
+    fn execute(self, registry: &Registry) -> anyhow::Result<()> {
+        let mut lab = open(&self.journal, registry)?;
+        let id = self.subject.to_str().and_then(|text| text.parse().ok());
+        let reports = match (id, &self.value) {
+            (Some(id), Some(value)) => {
+                vec![Report { id, outcome: value.parse().map_err(anyhow::Error::msg)? }]
+            }
+            (Some(id), None) if !self.subject.is_file() => {
+                bail!("trial {id} needs its result after it: a number, or `failed`")
+            }
+            (None, Some(_)) => {
+                bail!("`{}` is not a trial's id, which is a whole number", self.subject.display())
+            }
+            (_, None) => lab.read_worksheet(&Records::read(&self.subject)?)?,
+        };
+        let overwrite = if self.correct { Overwrite::Correct } else { Overwrite::Refuse };
+        lab.tell(&reports, overwrite).map_err(|error| match error.downcast_ref() {
+            Some(Refusal::Contradicts { .. }) => {
+                anyhow!("{error}; add --correct to replace it. Nothing was recorded")
+            }
+            Some(_) => anyhow!("{error}. Nothing was recorded"),
+            None => error,
+        })?;
+        report::told(&lab, &reports, self.output.format)
+    }
+}
+
+fn open(journal: &Path, registry: &Registry) -> anyhow::Result<lab::Lab> {
+    let lab = lab::Lab::open(journal, registry)?;
+    if let Some(line) = lab.torn_line() {
+        output::warn(&plain(&format!(
+            "note: line {line} of {} was cut short and does not count; repeat the command that was writing it",
+            journal.display()
+        )));
+    }
+    Ok(lab)
+}

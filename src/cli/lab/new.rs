@@ -1,0 +1,98 @@
+//! `gridhop lab new`
+
+use std::path::PathBuf;
+
+use super::report;
+use crate::agent::Registry;
+use crate::cli::output::Output;
+use crate::lab::{Design, Goal, Lab};
+use crate::scenario::table::Table;
+
+/// Start a journal from a simulated sweep over two parameters
+#[derive(clap::Args)]
+pub struct New {
+    /// The file to create; an existing one is never overwritten
+    journal: PathBuf,
+
+    /// The sweep: CSV rows of x, y and result, a CSV matrix, or a .npy array
+    #[arg(long, value_name = "FILE")]
+    source: PathBuf,
+
+    /// How many trials you can afford
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    budget: u32,
+
+    /// Look for the highest result (the default)
+    #[arg(long, alias = "maximize", conflicts_with = "minimise")]
+    maximise: bool,
+
+    /// Look for the lowest result
+    #[arg(long, alias = "minimize")]
+    minimise: bool,
+
+    /// What to call the first parameter, as in "spacing (µm)" [default: the sweep's header]
+    #[arg(long, value_name = "NAME (UNIT)")]
+    x_name: Option<String>,
+
+    /// What to call the second parameter
+    #[arg(long, value_name = "NAME (UNIT)")]
+    y_name: Option<String>,
+
+    /// What to call the result
+    #[arg(long, value_name = "NAME (UNIT)")]
+    result_name: Option<String>,
+
+    /// The first and last x of a bare matrix or array [default: counted from 0]
+    #[arg(long, value_name = "FIRST,LAST", value_parser = range, allow_hyphen_values = true)]
+    x_range: Option<[f64; 2]>,
+
+    /// The first and last y of a bare matrix or array
+    #[arg(long, value_name = "FIRST,LAST", value_parser = range, allow_hyphen_values = true)]
+    y_range: Option<[f64; 2]>,
+
+    /// The agent that picks the trials: guided, free to jump anywhere, or taprl [default: guided]
+    #[arg(long, value_name = "NAME")]
+    agent: Option<String>,
+
+    /// A setting of the agent, such as options=3 for three trials a round; may be repeated
+    #[arg(long, value_name = "KEY=VALUE")]
+    set: Vec<String>,
+
+    /// Where an agent that walks sets out [default: the sweep's best]
+    #[arg(long, value_name = "X,Y|random", allow_hyphen_values = true)]
+    start: Option<String>,
+
+    /// The seed of the agent's random choices
+    #[arg(long, value_name = "N", default_value_t = 1, allow_negative_numbers = true)]
+    seed: u64,
+
+    #[command(flatten)]
+    output: Output,
+}
+
+fn range(text: &str) -> Result<[f64; 2], &'static str> {
+    let ends =
+        text.split_once(',').map(|(first, last)| [first, last].map(|end| end.trim().parse()));
+    match ends {
+        Some([Ok(first), Ok(last)]) => Ok([first, last]),
+        _ => Err("write two numbers, as in 700,1035"),
+    }
+}
+
+impl New {
+    pub fn execute(self, registry: &Registry) -> anyhow::Result<()> {
+        let usual = Design::new(Table::read(&self.source)?, self.budget);
+        let design = Design {
+            goal: if self.minimise { Goal::Minimise } else { Goal::Maximise },
+            labels: [self.x_name, self.y_name, self.result_name],
+            ranges: [self.x_range, self.y_range],
+            agent: self.agent.unwrap_or(usual.agent),
+            set: self.set,
+            start: self.start,
+            seed: self.seed,
+            ..usual
+        };
+        let lab = Lab::create(&self.journal, &design, registry)?;
+        report::created(&lab, &self.journal, design.sweep.layout, self.output.format)
+    }
+}

@@ -1,0 +1,89 @@
+//! The journal on disk: locking it, and adding to it so that nothing acknowledged is ever lost.
+
+use std::fs::{File, OpenOptions};
+use std::io::{self, Read, Write};
+use std::path::Path;
+
+use anyhow::{Context, ensure};
+
+use super::format::{self, Entry};
+use super::history::History;
+use crate::scenario::write_atomically;
+
+/// Room for the largest sweep and the largest budget, several times over.
+const MAX_BYTES: u64 = 128 << 20;
+
+/// Whether the file at `path` is a lab journal, going by its first few bytes.
+pub fn is_journal(path: &Path) -> bool {
+    let mut opening = Vec::new();
+    // Reading from a pipe would take away what its real reader needs.
+    path.is_file()
+        && File::open(path).and_then(|file| file.take(64).read_to_end(&mut opening)).is_ok()
+        && begins_like_one(&opening)
+}
+
+pub fn begins_like_one(bytes: &[u8]) -> bool {
+    let opening = String::from_utf8_lossy(&bytes[..bytes.len().min(64)]);
+    let opening = opening.trim_start_matches('\u{feff}');
+    opening.starts_with('{') && opening.contains(&format!("\"{}\"", format::KIND))
+}
+
+/// Writes a whole new journal or nothing.
+pub fn create(path: &Path, opening: &[u8]) -> anyhow::Result<()> {
+    let name = path.display();
+    ensure!(!path.exists(), "{name} already exists, and is left as it is; pick another name");
+    write_atomically(path, opening, false)?;
+    // The file's name is part of its folder, which must reach the disk as well. Not every system
+    // can be asked to see to that.
+    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
+    File::open(folder.unwrap_or(Path::new("."))).and_then(|folder| folder.sync_all()).ok();
+    Ok(())
+}
+
+/// An open journal. It stays locked until this is dropped or the program dies.
+pub struct Journal {
+    file: File,
+    length: u64,
+    /// What must be written before a new line can begin.
+    closing: String,
+}
+
+impl Journal {
+    pub fn to_read(path: &Path) -> anyhow::Result<(Self, History)> {
+        Self::open(path, OpenOptions::new().read(true), File::lock_shared)
+    }
+
+    pub fn to_append(path: &Path) -> anyhow::Result<(Self, History)> {
+        Self::open(path, OpenOptions::new().read(true).write(true), File::lock)
+    }
+
+    fn open(
+        path: &Path,
+        options: &OpenOptions,
+        lock: fn(&File) -> io::Result<()>,
+    ) -> anyhow::Result<(Self, History)> {
+        let open = || {
+            ensure!(path.try_exists()?, "there is no such file; `gridhop lab new` starts one");
+            let (file, mut bytes) = (options.open(path)?, Vec::new());
+            lock(&file).context("cannot lock it")?;
+            let length = (&file).take(MAX_BYTES + 1).read_to_end(&mut bytes)? as u64;
+            ensure!(length <= MAX_BYTES, "it is larger than the limit of {} MiB", MAX_BYTES >> 20);
+            let history = History::read(&bytes)?;
+            let closing = match history.torn_line {
+                Some(_) => format!("{}\n", format::TORN),
+                None if bytes.ends_with(b"\n") => String::new(),
+                None => "\n".to_owned(),
+            };
+            Ok((Self { file, length, closing }, history))
+        };
+        open().with_context(|| format!("cannot open {}", path.display()))
+    }
+
+    /// Adds `entry` and waits until it is on the disk. Reading has left the position at the end.
+    pub fn append(mut self, entry: &Entry) -> io::Result<()> {
+        let bytes = [self.closing.as_bytes(), &format::line(entry)?].concat();
+        let written = self.file.write_all(&bytes).and_then(|()| self.file.sync_all());
+        // If even this fails, what is left is a torn line, which readers pass over.
+        written.inspect_err(|_| drop(self.file.set_len(self.length)))
+    }
+}
