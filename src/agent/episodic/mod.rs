@@ -1,7 +1,22 @@
 //! Agents that play episodes in any floor-plan world.
 
+mod bpr;
 mod fixed;
+mod layout;
+mod ppr;
+mod q_learning;
+mod q_table;
+mod rmax;
+mod shaping;
 
 use super::AgentSpec;
 
-pub const ALL: &[&AgentSpec] = &[&fixed::SOURCE, &fixed::ORACLE];
+pub const ALL: &[&AgentSpec] = &[
+    &ppr::SPEC,
+    &shaping::SPEC,
+    &bpr::SPEC,
+    &rmax::SPEC,
+    &q_learning::SPEC,
+    &fixed::SOURCE,
+    &fixed::ORACLE,
+];

@@ -1,0 +1,84 @@
+//! The table and update of Watkins's Q-learning, on which the model-free agents build.
+
+use rand::RngExt;
+
+use super::layout::{Experience, Layout};
+use crate::interface::text::{exact, rough};
+use crate::interface::{Param, Range};
+use crate::math::Paged;
+use crate::math::mdp::{Action, State};
+use crate::math::random::{Random, any_best, highest};
+
+pub const fn alpha(default: f64) -> Param {
+    Param::fraction("alpha", default, "Learning rate").symbol("α").live()
+}
+
+pub const fn epsilon(default: f64) -> Param {
+    let range = Range::Real { default, min: 0.0, max: 1.0, step: 0.01 };
+    Param::new("epsilon", range, "Chance of a random action in place of the greedy one")
+        .symbol("ε")
+        .live()
+}
+
+pub const fn initial(default: f64) -> Param {
+    let range = Range::Real { default, min: -1e6, max: 1e6, step: 1.0 };
+    Param::new("initial", range, "The value at which every Q starts").symbol("Q₀")
+}
+
+/// The numbers that went into one update.
+#[derive(Clone, Copy)]
+struct Update {
+    before: f64,
+    alpha: f64,
+    reward: f64,
+    best_next: f64,
+    after: f64,
+}
+
+#[derive(Clone)]
+pub struct QTable {
+    pub layout: Layout,
+    q: Paged<f64>,
+    last: Option<Update>,
+}
+
+impl QTable {
+    pub fn new(layout: Layout, initial: f64) -> Self {
+        Self { q: Paged::filled(layout.rows(), layout.actions(), initial), layout, last: None }
+    }
+
+    /// An ε-greedy action, and whether it was the random one.
+    pub fn choose(&self, row: usize, epsilon: f64, random: &mut Random) -> (Action, bool) {
+        if random.random_bool(epsilon) {
+            (random.random_range(0..self.layout.actions()), true)
+        } else {
+            (any_best(&self.q[row], random), false)
+        }
+    }
+
+    pub fn learn(&mut self, Experience { row, action, reward, next }: Experience, alpha: f64) {
+        let before = self.q[row][action];
+        let best_next = next.map_or(0.0, |next| highest(&self.q[next]));
+        let after = before + alpha * (reward + self.layout.source.discount() * best_next - before);
+        self.q[row][action] = after;
+        self.last = Some(Update { before, alpha, reward, best_next, after });
+    }
+
+    pub fn shown(&self, state: State) -> Vec<f64> {
+        self.layout.shown(state, self.q[self.layout.row(state)].iter().copied())
+    }
+
+    /// The latest update, in figures.
+    pub fn working(&self) -> Vec<String> {
+        let Some(Update { before, alpha, reward, best_next, after }) = self.last else {
+            return Vec::new();
+        };
+        let [before, reward, best_next, after] = [before, reward, best_next, after].map(rough);
+        let [alpha, gamma] = [alpha, self.layout.source.discount()].map(exact);
+        vec![
+            format!("Q = {before} + {alpha} ×"),
+            format!("  ({reward} + {gamma} × {best_next} − {before})"),
+            format!("  = {after}"),
+        ]
+    }
+}
