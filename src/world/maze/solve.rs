@@ -16,7 +16,7 @@ const PRECISION: f64 = 1e-12;
 const TOLERANCE: f64 = 1e-8;
 
 /// After this many backups, meeting `TOLERANCE` is enough.
-const PATIENCE: usize = 30_000_000;
+const PATIENCE: usize = 250_000_000;
 
 /// Values below this are about to underflow.
 const FAINT: f64 = 1e-280;
