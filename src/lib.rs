@@ -16,6 +16,10 @@ pub mod lab;
 
 pub mod experiment;
 
+mod lesson;
+
+mod tui;
+
 mod cli;
 
 pub use cli::main;

@@ -4,6 +4,7 @@ mod episodic;
 mod guided;
 mod home;
 mod landscape;
+mod manual;
 mod options;
 mod registry;
 mod spec;
@@ -13,4 +14,4 @@ pub use spec::{AgentSpec, Brief, Build, Origin};
 
 /// The agents that come with gridhop, in the order in which they are listed.
 const BUILT_IN: &[&[&AgentSpec]] =
-    &[landscape::ALL, guided::ALL, home::ALL, options::ALL, episodic::ALL];
+    &[landscape::ALL, guided::ALL, home::ALL, options::ALL, episodic::ALL, manual::ALL];

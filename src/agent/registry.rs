@@ -23,6 +23,14 @@ impl WorldKind {
         }
     }
 
+    /// The agent that runs in it when a scenario names none.
+    pub fn default_agent(self) -> &'static str {
+        match self {
+            Self::Landscape => "taprl",
+            Self::Episodic(spec) => spec.default_agent,
+        }
+    }
+
     /// What a run in it is divided into.
     pub fn period(self) -> &'static str {
         match self {

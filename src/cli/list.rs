@@ -5,6 +5,7 @@ use serde_json::json;
 use super::output::{self, Format, Output};
 use crate::agent::Registry;
 use crate::experiment::sheet::Sheet;
+use crate::lesson::Lesson;
 use crate::scenario::listings;
 
 /// List the scenarios, lessons and agents
@@ -20,7 +21,10 @@ impl List {
         for listing in listings(registry)? {
             scenarios.push([listing.name.into(), listing.world.into(), listing.about.into()]);
         }
-        let lessons = Sheet::new(["name", "world", "about"]);
+        let mut lessons = Sheet::new(["name", "title", "about"]);
+        for Lesson { name, title, about, .. } in Lesson::bundled()? {
+            lessons.push([name.into(), title.into(), about.into()]);
+        }
         let sections =
             [("scenarios", scenarios), ("lessons", lessons), ("agents", agents(registry))];
 
@@ -32,7 +36,7 @@ impl List {
                 output::print_json(&lists.collect::<serde_json::Map<_, _>>())
             }
             Format::Csv => {
-                let mut all = Sheet::new(["kind", "name", "world", "about"]);
+                let mut all = Sheet::new(["kind", "name", "world_or_title", "about"]);
                 for (title, sheet) in sections {
                     let kind = title.trim_end_matches('s');
                     sheet

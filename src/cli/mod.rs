@@ -6,9 +6,12 @@ mod compare;
 mod lab;
 mod list;
 mod new;
+mod open;
 mod output;
+mod picture;
 mod reproduce;
 mod run;
+mod shell;
 mod solve;
 
 use std::process::ExitCode;
@@ -24,6 +27,9 @@ use crate::interface::text::plain;
 struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
+
+    #[command(flatten)]
+    open: open::Open,
 }
 
 #[derive(Subcommand)]
@@ -36,13 +42,16 @@ enum Command {
     Lab(lab::Lab),
     New(new::New),
     Check(check::Check),
+    Picture(picture::Picture),
+    Completions(shell::Completions),
+    Man(shell::Man),
 }
 
 /// The whole `gridhop` program, with the worlds and agents of `registry`.
 pub fn main(registry: Registry) -> ExitCode {
     let cli = Cli::parse();
     let outcome = match cli.command {
-        None => Ok(()),
+        None => cli.open.execute(&registry),
         Some(Command::List(command)) => command.execute(&registry),
         Some(Command::Run(command)) => command.execute(&registry),
         Some(Command::Solve(command)) => command.execute(&registry),
@@ -51,6 +60,9 @@ pub fn main(registry: Registry) -> ExitCode {
         Some(Command::Lab(command)) => command.execute(&registry),
         Some(Command::New(command)) => command.execute(&registry),
         Some(Command::Check(command)) => command.execute(&registry),
+        Some(Command::Picture(command)) => command.execute(&registry),
+        Some(Command::Completions(command)) => command.execute(&registry),
+        Some(Command::Man(command)) => command.execute(),
     };
     match outcome {
         Err(error) if !output::is_closed_pipe(&error) => {

@@ -3,6 +3,7 @@
 mod agent;
 mod axes;
 mod candidate;
+pub(crate) mod display;
 mod event;
 mod model;
 mod param;

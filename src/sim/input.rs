@@ -57,6 +57,13 @@ pub struct Stamped {
 /// All the inputs of a run, in order of time.
 pub type Script = Arc<[Stamped]>;
 
+/// `script` with the user's `input` added. The user's later inputs give way to the new future.
+pub fn branched(script: &[Stamped], at: Moment, input: Input) -> Script {
+    let (past, future) = script.split_at(script.partition_point(|old| old.at <= at));
+    let new = Stamped { at, input, scheduled: false };
+    past.iter().chain([&new]).chain(future.iter().filter(|old| old.scheduled)).cloned().collect()
+}
+
 /// Why an input cannot be applied now.
 #[derive(Debug)]
 pub(super) enum Refusal {

@@ -9,6 +9,7 @@ mod simulation;
 mod timeline;
 
 pub use episodes::Episodes;
+pub(crate) use input::branched;
 pub use input::{Input, Moment, Script, Stamped};
 pub use record::{Logged, Record, Score};
 pub use rounds::{Phase, Rounds};

@@ -9,7 +9,7 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use super::{Input, Moment, Script, Setup, Simulation, Stamped};
+use super::{Input, Moment, Script, Setup, Simulation, branched};
 
 const MAX_CHECKPOINTS: usize = 48;
 
@@ -45,7 +45,8 @@ impl Goal {
         }
     }
 
-    fn is_reached(self, run: &Simulation) -> bool {
+    /// Whether `run` has got here, or beyond.
+    pub fn is_reached(self, run: &Simulation) -> bool {
         match self {
             Self::Tick(tick) => run.tick() >= tick,
             Self::Moment(moment) => run.moment() >= moment || run.periods_done() > moment.period,
@@ -138,10 +139,7 @@ impl Timeline {
 
     /// Adds `input` at any moment, without asking whether it can be applied then.
     pub fn insert(&mut self, at: Moment, input: Input) {
-        let (past, future) = self.script.split_at(self.script.partition_point(|old| old.at <= at));
-        let new = Stamped { at, input, scheduled: false };
-        let still_planned = future.iter().filter(|old| old.scheduled);
-        self.rewrite(past.iter().chain([&new]).chain(still_planned).cloned().collect());
+        self.rewrite(branched(&self.script, at, input));
     }
 
     /// Replaces the script. If that changes the past, the run goes back to before the change.

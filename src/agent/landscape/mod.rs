@@ -3,7 +3,7 @@
 mod fixed;
 mod q_learning;
 mod random_search;
-mod taprl;
+pub(super) mod taprl;
 
 use super::AgentSpec;
 

@@ -1,0 +1,100 @@
+//! `gridhop` and `gridhop SCENARIO`
+
+use std::io::IsTerminal;
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::ensure;
+use indicatif::ProgressBar;
+
+use super::args::Changes;
+use crate::agent::Registry;
+use crate::tui::{self, App, Depth, Opening, Theme};
+
+/// What to show, and how.
+#[derive(clap::Args)]
+pub struct Showing {
+    /// A bundled scenario or lesson, or a file; without one, a picker opens
+    #[arg(value_name = "SCENARIO")]
+    name: Option<String>,
+
+    #[command(flatten)]
+    changes: Changes,
+
+    /// Race against this agent, side by side
+    #[arg(long, value_name = "NAME")]
+    race: Option<String>,
+
+    /// Few panels, large cells and nothing faint
+    #[arg(long)]
+    projector: bool,
+
+    /// Draw with ASCII characters only
+    #[arg(long)]
+    ascii: bool,
+}
+
+impl Showing {
+    pub fn app(self, registry: &Registry, depth: Depth) -> anyhow::Result<App> {
+        let opening = Opening {
+            registry: Arc::new(registry.clone()),
+            name: self.name,
+            overrides: self.changes.into(),
+            rival: self.race,
+        };
+        App::new(opening, Theme { depth, ascii: self.ascii, projector: self.projector })
+    }
+}
+
+#[derive(clap::Args)]
+pub struct Open {
+    #[command(flatten)]
+    showing: Showing,
+
+    /// How many colours to use, if not what the terminal claims
+    #[arg(
+        long,
+        value_enum,
+        alias = "color",
+        alias = "colors",
+        alias = "colour",
+        value_name = "DEPTH"
+    )]
+    colours: Option<Depth>,
+}
+
+impl Open {
+    pub fn execute(self, registry: &Registry) -> anyhow::Result<()> {
+        let depth = self.colours.unwrap_or_else(Depth::detect);
+        let app = with_spinner(|| self.showing.app(registry, depth))?;
+        ensure!(
+            std::io::stdout().is_terminal(),
+            "the screen needs a terminal, but stdout is redirected; `gridhop run SCENARIO` prints results"
+        );
+        tui::run(app)
+    }
+}
+
+/// Does `work`, with a spinner on stderr if it takes long enough to notice.
+fn with_spinner<T>(work: impl FnOnce() -> T) -> T {
+    let (done, finished) = std::sync::mpsc::channel::<()>();
+    std::thread::scope(|scope| {
+        scope.spawn(move || {
+            let spinner = ProgressBar::new_spinner();
+            while finished
+                .recv_timeout(Duration::from_millis(200))
+                .is_err_and(|why| why == std::sync::mpsc::RecvTimeoutError::Timeout)
+            {
+                spinner.set_message(format!(
+                    "Preparing… {} s. Ctrl-C cancels.",
+                    spinner.elapsed().as_secs()
+                ));
+                spinner.tick();
+            }
+            spinner.finish_and_clear();
+        });
+        let result = work();
+        drop(done);
+        result
+    })
+}

@@ -1,0 +1,40 @@
+//! The names of what the screen can show, so that a lesson can ask for them.
+
+use serde::Deserialize;
+
+/// A view of the map.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Layer {
+    Target,
+    Source,
+    Difference,
+    Belief,
+    Uncertainty,
+    Value,
+    Policy,
+    Measured,
+    Visits,
+}
+
+/// A panel beside the map, in the order in which they are stacked.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Panel {
+    #[serde(skip)]
+    Page,
+    #[serde(skip)]
+    Tools,
+    #[serde(skip)]
+    Settings,
+    Lens,
+    Options,
+    Browser,
+    Detector,
+    Inspector,
+    Facts,
+    Explain,
+    Bound,
+    Chart,
+    Log,
+}

@@ -1,0 +1,289 @@
+//! The whole app as a state machine: events go in and frames come out. Time is passed in, and
+//! nothing here touches the terminal.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::time::{Duration, Instant};
+
+use crossterm::event::Event;
+use ratatui::buffer::Buffer;
+use ratatui::layout::{Rect, Size};
+
+use super::command::{Command, Key};
+use super::dialog::{Deed, Dialog, Verdict, unused_file_name};
+use super::opening::Opening;
+use super::paint::Theme;
+use super::screen::{Loader, Opened, Placement, Reply, Screen, Toast, Topic};
+use super::{PictureFormat, frame, keymap};
+use crate::agent::Registry;
+use crate::scenario::write_atomically;
+
+/// A screen that loads within this time appears with no notice of waiting.
+const INSTANT: Duration = Duration::from_millis(150);
+
+/// How often a slow load is looked in on.
+const POLL: Duration = Duration::from_millis(50);
+
+/// What only the terminal can do.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Request {
+    Quit,
+    Suspend,
+}
+
+struct Loading {
+    placement: Placement,
+    result: Receiver<anyhow::Result<Opened>>,
+    since: Instant,
+}
+
+pub struct App {
+    registry: Arc<Registry>,
+    pub(super) theme: Theme,
+    pub(super) screen: Box<dyn Screen>,
+    /// The screens that Esc returns to.
+    beneath: Vec<Box<dyn Screen>>,
+    pub(super) dialog: Option<Dialog>,
+    pub(super) toast: Option<Toast>,
+    loading: Option<Loading>,
+    pub(super) wants_mouse: bool,
+    size: Size,
+    request: Option<Request>,
+}
+
+impl App {
+    pub fn new(opening: Opening, theme: Theme) -> anyhow::Result<Self> {
+        let registry = opening.registry.clone();
+        let Opened { screen, toast } = opening.open()?;
+        let (beneath, size) = (Vec::new(), Size::ZERO);
+        Ok(Self {
+            registry,
+            theme,
+            screen,
+            beneath,
+            dialog: None,
+            toast,
+            loading: None,
+            wants_mouse: true,
+            size,
+            request: None,
+        })
+    }
+
+    pub(super) fn handle(&mut self, event: &Event) -> Option<Request> {
+        match event {
+            Event::Key(key) => Key::pressed(*key).into_iter().for_each(|key| self.press(key)),
+            Event::Mouse(mouse) if self.dialog.is_none() && self.loading.is_none() => {
+                let reply = self.screen.point(*mouse);
+                if !matches!(reply, Reply::Ignored) {
+                    self.toast = None;
+                    self.carry_out(reply, None);
+                }
+            }
+            _ => {}
+        }
+        self.request.take()
+    }
+
+    fn press(&mut self, key: Key) {
+        self.toast = None;
+        match (keymap::command(key, &self.screen.contexts()), self.dialog.take()) {
+            (Some(Command::QuitAtOnce), _) => self.request = Some(Request::Quit),
+            (Some(Command::Suspend), dialog) => {
+                (self.request, self.dialog) = (Some(Request::Suspend), dialog)
+            }
+            (_, Some(dialog)) => match dialog.press(key) {
+                Verdict::Stay(dialog) => self.dialog = Some(dialog),
+                Verdict::Close => {}
+                Verdict::PassOn => self.press(key),
+                Verdict::Answer(topic, text) => self.answer(topic, &text),
+                Verdict::Do(deed) => self.perform(deed),
+            },
+            // The thread is left to finish unheard.
+            (Some(Command::Close), None) if self.loading.is_some() => self.loading = None,
+            (Some(command), None) if self.loading.is_none() || command == Command::Quit => {
+                self.obey(command, key)
+            }
+            _ => {}
+        }
+    }
+
+    fn obey(&mut self, command: Command, key: Key) {
+        let reply = match command {
+            Command::Quit => return self.attempt(Deed::Quit, Some(key)),
+            Command::Help => return self.dialog = Some(Dialog::help(self.screen.contexts())),
+            Command::Browse => {
+                let picker = Opening::named(&self.registry, None);
+                Reply::open(Placement::Instead, || picker.open())
+            }
+            Command::Projector => {
+                self.theme.projector ^= true;
+                Reply::Done
+            }
+            Command::Mouse => {
+                self.wants_mouse ^= true;
+                Reply::say(if self.wants_mouse {
+                    "The mouse is on."
+                } else {
+                    "The mouse is off, so you can select text. F2 turns it on."
+                })
+            }
+            Command::SavePicture => Reply::Prompt {
+                topic: Topic::PictureFile,
+                title: "Save the screen".to_owned(),
+                help: "A file name that ends in .png or .svg".to_owned(),
+                text: unused_file_name(self.screen.name(), "png"),
+            },
+            _ => self.screen.obey(command),
+        };
+        if let (Command::Close, Reply::Ignored) = (command, &reply)
+            && !self.beneath.is_empty()
+        {
+            return self.attempt(Deed::Return, None);
+        }
+        self.carry_out(reply, Some(key));
+    }
+
+    fn answer(&mut self, topic: Topic, text: &str) {
+        if !matches!(topic, Topic::PictureFile) {
+            let reply = self.screen.answer(topic, text);
+            return self.carry_out(reply, None);
+        }
+        let path = PathBuf::from(text);
+        match PictureFormat::of(&path).and_then(|format| self.picture(self.size, format)) {
+            Ok(contents) => {
+                self.attempt(Deed::Write { path, contents, is_run: false, overwrite: false }, None)
+            }
+            Err(error) => self.dialog = Some(Dialog::error(&error)),
+        }
+    }
+
+    fn carry_out(&mut self, reply: Reply, key: Option<Key>) {
+        match reply {
+            Reply::Done | Reply::Ignored => {}
+            Reply::Toast(toast) => self.toast = Some(toast),
+            Reply::Prompt { topic, title, help, text } => {
+                self.dialog = Some(Dialog::Prompt { topic, title, help, input: text.into() })
+            }
+            Reply::Menu { topic, title, items } => {
+                self.dialog = Some(Dialog::Menu { topic, title, items, selected: 0 })
+            }
+            Reply::SaveRun { path, text } => self.attempt(
+                Deed::Write { path, contents: text.into_bytes(), is_run: true, overwrite: false },
+                None,
+            ),
+            Reply::Open(placement, loader) => self.attempt(Deed::Open(placement, loader), key),
+        }
+    }
+
+    /// Does `deed`, but asks first if anything would be lost. Pressing `key` again means yes.
+    fn attempt(&mut self, mut deed: Deed, key: Option<Key>) {
+        let unsaved = self.screen.has_unsaved_edits();
+        let discard = "Your edits have not been saved. Discard them?".to_owned();
+        let question = match &mut deed {
+            Deed::Quit
+                if unsaved || self.beneath.iter().any(|screen| screen.has_unsaved_edits()) =>
+            {
+                discard
+            }
+            Deed::Return | Deed::Open(Placement::Instead, _) if unsaved => discard,
+            Deed::Write { path, overwrite, .. } if path.exists() => {
+                *overwrite = true;
+                format!("{} exists. Overwrite it?", path.display())
+            }
+            _ => return self.perform(deed),
+        };
+        self.dialog = Some(Dialog::Confirm { question, deed, key });
+    }
+
+    fn perform(&mut self, deed: Deed) {
+        match deed {
+            Deed::Quit => self.request = Some(Request::Quit),
+            Deed::Return => self.beneath.pop().into_iter().for_each(|screen| self.screen = screen),
+            Deed::Open(placement, loader) => self.load(placement, loader),
+            Deed::Write { path, contents, is_run, overwrite } => {
+                match write_atomically(&path, &contents, overwrite) {
+                    Ok(()) => {
+                        if is_run {
+                            self.screen.mark_saved();
+                        }
+                        self.carry_out(Reply::say(format!("Saved {}.", path.display())), None);
+                    }
+                    Err(error) => self.dialog = Some(Dialog::error(&error)),
+                }
+            }
+        }
+    }
+
+    fn load(&mut self, placement: Placement, loader: Loader) {
+        let (sender, result) = mpsc::channel();
+        std::thread::spawn(move || sender.send(loader()).is_ok());
+        self.loading = Some(Loading { placement, result, since: Instant::now() });
+        self.await_load(INSTANT);
+    }
+
+    fn await_load(&mut self, patience: Duration) {
+        let Some(loading) = self.loading.take() else { return };
+        match loading.result.recv_timeout(patience) {
+            Ok(Ok(Opened { screen, toast })) => {
+                let old = std::mem::replace(&mut self.screen, screen);
+                self.beneath.extend((loading.placement == Placement::Above).then_some(old));
+                self.toast = toast;
+            }
+            Ok(Err(error)) => self.dialog = Some(Dialog::error(&error)),
+            Err(RecvTimeoutError::Timeout) => self.loading = Some(loading),
+            Err(RecvTimeoutError::Disconnected) => {}
+        }
+    }
+
+    /// Does what is due at `now`, stopping at `deadline`, and says when there will be more to do.
+    /// With no deadline it finishes every load and jump.
+    pub(super) fn work(&mut self, now: Instant, deadline: Option<Instant>) -> Option<Instant> {
+        self.await_load(if deadline.is_some() { Duration::ZERO } else { Duration::MAX });
+        if let Some(loading) = &self.loading {
+            let seconds = now.saturating_duration_since(loading.since).as_secs_f64();
+            self.toast = Some(Toast {
+                text: format!("Working… {seconds:.1} s. Esc cancels."),
+                is_refusal: false,
+            });
+            return Some(now + POLL);
+        }
+        // A dialog stops the clock, so that nothing is missed behind it.
+        self.dialog.is_none().then(|| self.screen.work(now, deadline)).flatten()
+    }
+
+    pub(super) fn draw(&mut self, buffer: &mut Buffer) {
+        self.size = buffer.area.as_size();
+        frame::draw(self, buffer);
+    }
+
+    /// Presses `keys`, which are written as in "Space*3 v Enter", and lets all that they start finish.
+    pub fn press_all(&mut self, keys: &str, size: Size) -> anyhow::Result<()> {
+        self.work(Instant::now(), None);
+        for key in Key::parse_all(keys)? {
+            // These depend on what the last frame had room for.
+            if matches!(
+                keymap::command(key, &self.screen.contexts()),
+                Some(Command::NextPanel | Command::ZoomIn | Command::SavePicture)
+            ) {
+                self.render(size);
+            }
+            self.press(key);
+            self.work(Instant::now(), None);
+        }
+        Ok(())
+    }
+
+    /// The screen as it would look in a terminal of `size`.
+    pub(super) fn render(&mut self, size: Size) -> Buffer {
+        let mut buffer = Buffer::empty(Rect::new(0, 0, size.width, size.height));
+        self.draw(&mut buffer);
+        buffer
+    }
+
+    /// The same as the contents of a picture file.
+    pub fn picture(&mut self, size: Size, format: PictureFormat) -> anyhow::Result<Vec<u8>> {
+        format.encode(&self.render(size))
+    }
+}

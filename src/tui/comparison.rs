@@ -1,0 +1,232 @@
+//! Several agents over many runs, with the curves filling in as another thread finishes them.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::thread::JoinHandle;
+use std::time::{Duration, Instant};
+
+use ratatui::buffer::Buffer;
+use ratatui::layout::{Constraint, Layout, Rect};
+use ratatui::style::Stylize;
+use ratatui::text::{Line, Span};
+
+use super::command::{Command, Context};
+use super::opening::Opening;
+use super::paint::colour::{ACCENT, of_contender};
+use super::paint::text::{below, chip, clipped, coloured, gauge, heading, muted, scroll_to, write};
+use super::paint::{Plot, Series, Stroke};
+use super::panel::lane_letter;
+use super::screen::{Chrome, Placement, Reply, Screen};
+use super::session::Session;
+use super::watch::Watch;
+use crate::experiment::compare::{Comparison, Examples, Measure, Snapshot, Standing};
+use crate::interface::text::rough;
+use crate::math::Move;
+use crate::scenario::{Contender, Scenario};
+
+const REFRESH: Duration = Duration::from_millis(100);
+
+/// The table's columns, of which as many are shown as fit.
+const MEASURES: [Measure; 5] =
+    [Measure::Regret, Measure::JumpStart, Measure::Success, Measure::Samples, Measure::Mean];
+const COLUMN: usize = 15;
+
+pub struct Contest {
+    scenario: Scenario,
+    contenders: Vec<Contender>,
+    opening: Opening,
+    runs: u32,
+    selected: usize,
+    latest: Option<Snapshot>,
+    inbox: Arc<Mutex<Option<Snapshot>>>,
+    cancel: Arc<AtomicBool>,
+    worker: Option<JoinHandle<()>>,
+}
+
+impl Contest {
+    pub fn start(
+        scenario: Scenario,
+        contenders: Vec<Contender>,
+        runs: u32,
+        opening: Opening,
+    ) -> anyhow::Result<Self> {
+        let comparison = Comparison::new(&scenario, &contenders, runs)?;
+        let (inbox, cancel) = (Arc::new(Mutex::new(None)), Arc::new(AtomicBool::new(false)));
+        let (outbox, cancelled) = (inbox.clone(), cancel.clone());
+        let worker = std::thread::spawn(move || {
+            comparison.run_watched(&cancelled, |results| {
+                *outbox.lock().unwrap_or_else(PoisonError::into_inner) = Some(results.snapshot())
+            });
+        });
+        Ok(Self {
+            scenario,
+            contenders,
+            opening,
+            runs,
+            selected: 0,
+            latest: None,
+            inbox,
+            cancel,
+            worker: Some(worker),
+        })
+    }
+
+    fn open_run(&self, which: fn(&Examples) -> u64) -> Reply {
+        let Some(examples) =
+            self.latest.as_ref().and_then(|latest| latest.examples.get(self.selected))
+        else {
+            return Reply::refuse("No run has finished yet.");
+        };
+        let (mut scenario, opening) = (self.scenario.clone(), self.opening.clone());
+        (scenario.contender, scenario.seed) =
+            (self.contenders[self.selected].clone(), which(examples));
+        Reply::open(Placement::Above, || Ok(Watch::new(Session::new(scenario, None)?, opening)))
+    }
+
+    fn draw_table(&self, standings: &[Standing], area: Rect, buffer: &mut Buffer) {
+        let world = self.scenario.world();
+        let widest = standings
+            .iter()
+            .map(|standing| standing.label.chars().count())
+            .max()
+            .unwrap_or(0)
+            .min(24);
+        let others = MEASURES.into_iter().filter(|&measure| measure != Measure::headline(world));
+        let fitting = usize::from(area.width).saturating_sub(widest + 4) / COLUMN;
+        let measures: Vec<Measure> =
+            [Measure::headline(world)].into_iter().chain(others).take(fitting).collect();
+        let titles: String =
+            measures.iter().map(|measure| format!("{:>COLUMN$}", measure.name(world))).collect();
+        write([muted(format!("{:widest$}    {titles}", ""))], area, buffer);
+
+        let entry = |standing: &Standing, measure| {
+            let interval = standing.interval(measure);
+            let text = match measure {
+                Measure::Success => {
+                    format!("{:.0}% ±{:.0}", 100.0 * interval.mean, 100.0 * interval.margin())
+                }
+                Measure::Samples => format!("{:.0}", interval.mean),
+                _ => format!("{} ±{}", rough(interval.mean), rough(interval.margin())),
+            };
+            format!("{text:>COLUMN$}")
+        };
+        let line = |(position, standing): (usize, &Standing)| {
+            let entries: String =
+                measures.iter().map(|&measure| entry(standing, measure)).collect();
+            let text = Span::from(format!(
+                " {:<widest$}{entries}",
+                clipped(&standing.label, widest as u16)
+            ));
+            let tag = chip(format!(" {} ", lane_letter(position)), of_contender(position));
+            Line::from(vec![
+                tag,
+                if position == self.selected { text.reversed().bold() } else { text },
+            ])
+        };
+        let rows = below(area, 1);
+        write(
+            standings
+                .iter()
+                .enumerate()
+                .skip(scroll_to(self.selected, standings.len(), rows.height))
+                .map(line),
+            rows,
+            buffer,
+        );
+    }
+
+    fn plot(&self, standings: &[Standing]) -> Plot<'static> {
+        let series = |(position, standing): (usize, &Standing)| Series {
+            label: String::new(),
+            colour: of_contender(position),
+            stroke: Stroke::Solid(Some(lane_letter(position))),
+            values: standing.curve.iter().map(|moments| moments.mean()).collect(),
+            margins: standing.curve.iter().map(|moments| moments.interval().margin()).collect(),
+        };
+        let mut series: Vec<Series> = standings.iter().enumerate().map(series).collect();
+        series[..=self.selected].rotate_right(1);
+        let x_last = standings.iter().map(|standing| standing.curve.len()).max().unwrap_or(1);
+        Plot { series, x_name: self.scenario.world().period(), x_last, y_range: None }
+    }
+}
+
+impl Drop for Contest {
+    fn drop(&mut self) {
+        self.cancel.store(true, Ordering::Relaxed);
+    }
+}
+
+impl Screen for Contest {
+    fn contexts(&self) -> Vec<Context> {
+        vec![Context::Comparison]
+    }
+
+    fn obey(&mut self, command: Command) -> Reply {
+        match command {
+            Command::Arrow(Move::Up) => self.selected = self.selected.saturating_sub(1),
+            Command::Arrow(_) => self.selected = (self.selected + 1).min(self.contenders.len() - 1),
+            Command::OpenBest => return self.open_run(|examples| examples.best),
+            Command::OpenMedian => return self.open_run(|examples| examples.median),
+            Command::OpenWorst => return self.open_run(|examples| examples.worst),
+            Command::Close if self.worker.is_some() => self.cancel.store(true, Ordering::Relaxed),
+            _ => return Reply::Ignored,
+        }
+        Reply::Done
+    }
+
+    fn work(&mut self, now: Instant, deadline: Option<Instant>) -> Option<Instant> {
+        if let Some(worker) =
+            self.worker.take_if(|worker| deadline.is_none() || worker.is_finished())
+        {
+            worker.join().ok();
+        }
+        self.latest =
+            self.inbox.lock().unwrap_or_else(PoisonError::into_inner).take().or(self.latest.take());
+        self.worker.is_some().then(|| now + REFRESH)
+    }
+
+    fn draw(&mut self, chrome: &Chrome, area: Rect, buffer: &mut Buffer) {
+        let done = self.latest.as_ref().map_or(0, |latest| latest.runs_done);
+        let table_height = (self.contenders.len() as u16 + 1).min(area.height / 2);
+        let rows = [
+            Constraint::Length(1),
+            Constraint::Fill(1),
+            Constraint::Length(table_height),
+            Constraint::Length(1),
+        ];
+        let [header, chart, table, message] = Layout::vertical(rows).areas(area);
+
+        let name = coloured(clipped(&self.scenario.name, area.width / 4), ACCENT).bold();
+        write(
+            [vec![name, format!(" · comparison from seed {}", self.scenario.seed).into()]],
+            header,
+            buffer,
+        );
+        let mut progress = Line::from(vec![
+            muted(" runs "),
+            done.to_string().bold(),
+            muted(format!("/{} ", self.runs)),
+        ]);
+        progress.extend(gauge(f64::from(done) / f64::from(self.runs), area.width / 8, ACCENT));
+        write([progress.right_aligned()], header, buffer);
+
+        let title = Measure::Mean.name(self.scenario.world());
+        let chart = heading(title, muted("░ and ± are 95% intervals"), chart, buffer);
+        if let Some(latest) = &self.latest {
+            self.plot(&latest.standings).draw(chrome.theme, chart, buffer);
+            self.draw_table(&latest.standings, table, buffer);
+        }
+        let state = match self.worker {
+            Some(_) => "Every agent meets the same tasks. Esc stops early.",
+            None if done < self.runs => {
+                "Stopped early; every agent has the same runs. Esc goes back."
+            }
+            None => "Done. Choose an agent to step through one of its runs. Esc goes back.",
+        };
+        chrome.message(state, message, buffer);
+    }
+
+    fn name(&self) -> &str {
+        &self.scenario.name
+    }
+}

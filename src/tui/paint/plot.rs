@@ -1,0 +1,199 @@
+//! A small line chart.
+//!
+//! ```text
+//! 62│╌╌╌╌╌╌╌╌╌╌╌╌╌╌╌╌╌
+//!   │  ⡠⠔⠒⠉⠉⠑⠒⠉⠉
+//! 16│⠔⠊ ··············
+//!    1    round     25
+//! ━ TAPRL  ╌ optimum
+//! ```
+
+use ratatui::buffer::Buffer;
+use ratatui::layout::Rect;
+use ratatui::style::Style;
+use ratatui::symbols::Marker;
+use ratatui::text::{Line, Span};
+use ratatui::widgets::Widget;
+use ratatui::widgets::canvas::{self, Canvas};
+
+use super::colour::brief;
+use super::text::{below, chip, coloured, flowed, indented, muted, row, write};
+use super::{Rgb, Theme};
+
+/// How a series is drawn, so that colour is never all that tells two apart.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Stroke {
+    /// A line, with this character at its end if there are several.
+    Solid(Option<char>),
+    /// This character in each column.
+    Marks(char),
+}
+
+pub struct Series {
+    pub label: String,
+    pub colour: Rgb,
+    pub stroke: Stroke,
+    /// The values at x = 1, 2, 3 and so on.
+    pub values: Vec<f64>,
+    /// The half-width of a band around each value, or nothing.
+    pub margins: Vec<f64>,
+}
+
+pub struct Plot<'a> {
+    /// The first is drawn on top.
+    pub series: Vec<Series>,
+    pub x_name: &'a str,
+    pub x_last: usize,
+    /// Fixed bounds for y; without them it spans the data.
+    pub y_range: Option<(f64, f64)>,
+}
+
+impl Plot<'_> {
+    pub fn draw(&self, theme: &Theme, area: Rect, buffer: &mut Buffer) {
+        let legend = flowed(
+            self.series.iter().filter(|series| !series.label.is_empty()).map(Series::legend),
+            area.width,
+        );
+        let height = area.height.saturating_sub(1 + legend.len() as u16).max(area.height / 2);
+        write(legend, below(area, height + 1), buffer);
+
+        let (low, high) = self.y_range.unwrap_or_else(|| self.data_range());
+        let labels = [high, (low + high) / 2.0, low].map(|value| brief(value, high - low));
+        let gutter = labels.iter().map(|label| label.chars().count()).max().unwrap_or(0);
+        let axis = (0..height).map(|number| {
+            let rows = [0, if height >= 7 { height / 2 } else { 0 }, height - 1];
+            let label =
+                rows.iter().position(|&row| row == number).map_or("", |which| &labels[which]);
+            muted(format!("{label:>gutter$}│"))
+        });
+        write(axis, area, buffer);
+
+        let field = indented(Rect { height, ..area }, gutter as u16 + 1);
+        let x_axis = row(indented(area, gutter as u16 + 1), height);
+        for label in [
+            Line::from(muted("1")),
+            Line::from(muted(self.x_name)).centered(),
+            Line::from(muted(self.x_last.to_string())).right_aligned(),
+        ] {
+            label.render(x_axis, buffer);
+        }
+        if field.is_empty() {
+            return;
+        }
+        let frame = Frame {
+            field,
+            x_last: self.x_last,
+            low,
+            high: if high > low { high } else { low + 1.0 },
+        };
+        self.series.iter().rev().for_each(|series| frame.draw_band(series, buffer));
+        self.series.iter().rev().for_each(|series| frame.draw(series, theme, buffer));
+    }
+
+    fn data_range(&self) -> (f64, f64) {
+        let values = || {
+            self.series
+                .iter()
+                .flat_map(|series| series.values.iter().copied())
+                .filter(|value| value.is_finite())
+        };
+        (values().reduce(f64::min).unwrap_or(0.0), values().reduce(f64::max).unwrap_or(1.0))
+    }
+}
+
+impl Series {
+    fn legend(&self) -> Vec<Span<'static>> {
+        let sample = match self.stroke {
+            Stroke::Solid(Some(tag)) => chip(tag.to_string(), self.colour),
+            Stroke::Solid(None) => coloured("━", self.colour),
+            Stroke::Marks(mark) => coloured(mark.to_string(), self.colour),
+        };
+        vec![sample, format!(" {}", self.label).into()]
+    }
+}
+
+/// The field of a plot, and the values that it spans.
+struct Frame {
+    field: Rect,
+    x_last: usize,
+    low: f64,
+    high: f64,
+}
+
+impl Frame {
+    /// The height of `values` at each of `columns` even steps across, as far as they go: the mean
+    /// where several share a step, and a point between two where they are sparse.
+    fn resampled(&self, values: &[f64], columns: u16) -> Vec<f64> {
+        let per_column = (self.x_last.max(2) - 1) as f64 / f64::from(columns.max(2) - 1);
+        let at_column = |column: u16| {
+            let position = f64::from(column) * per_column;
+            let (index, between) = ((position + 1e-9) as usize, (position + 1e-9).fract());
+            let first = values.get(index)?;
+            if per_column > 1.0 {
+                let pooled = &values
+                    [index..((position + per_column) as usize).clamp(index + 1, values.len())];
+                return Some(pooled.iter().sum::<f64>() / pooled.len() as f64);
+            }
+            let next = values.get(index + 1).or((between < per_column).then_some(first))?;
+            Some(first + (next - first) * between)
+        };
+        (0..columns).map_while(at_column).collect()
+    }
+
+    fn row_of(&self, value: f64) -> u16 {
+        let from_top = ((self.high - value) / (self.high - self.low)).clamp(0.0, 1.0);
+        self.field.y + ((from_top * f64::from(self.field.height)) as u16).min(self.field.height - 1)
+    }
+
+    fn draw_band(&self, series: &Series, buffer: &mut Buffer) {
+        let [values, margins] = [&series.values, &series.margins]
+            .map(|numbers| self.resampled(numbers, self.field.width));
+        for ((value, margin), x) in values.into_iter().zip(margins).zip(self.field.x..) {
+            let rows = self.row_of(value + margin)..=self.row_of(value - margin);
+            rows.for_each(|y| buffer.set_string(x, y, "░", Style::new().fg(series.colour.into())));
+        }
+    }
+
+    fn draw(&self, series: &Series, theme: &Theme, buffer: &mut Buffer) {
+        let by_column = self.resampled(&series.values, self.field.width);
+        let mark = match series.stroke {
+            Stroke::Marks(mark) => Some(mark),
+            Stroke::Solid(tag) => theme.ascii.then_some(tag.unwrap_or('*')),
+        };
+        if let Some(mark) = mark {
+            for (&value, x) in by_column.iter().zip(self.field.x..) {
+                buffer.set_string(
+                    x,
+                    self.row_of(value),
+                    mark.to_string(),
+                    Style::new().fg(series.colour.into()),
+                );
+            }
+            return;
+        }
+
+        let (marker, dots) = if theme.projector {
+            (Marker::HalfBlock, self.field.width)
+        } else {
+            (Marker::Braille, 2 * self.field.width)
+        };
+        let heights = self.resampled(&series.values, dots);
+        let point = |dot: usize| (dot as f64, heights[dot].clamp(self.low, self.high));
+        let canvas = Canvas::default()
+            .marker(marker)
+            .x_bounds([0.0, f64::from(dots.max(2) - 1)])
+            .y_bounds([self.low, self.high]);
+        let canvas = canvas.paint(|pen| {
+            for ((x1, y1), (x2, y2)) in
+                (0..heights.len()).map(|dot| (point(dot.saturating_sub(1)), point(dot)))
+            {
+                pen.draw(&canvas::Line::new(x1, y1, x2, y2, series.colour.into()));
+            }
+        });
+        canvas.render(self.field, buffer);
+        if let (Stroke::Solid(Some(tag)), Some(&last)) = (series.stroke, by_column.last()) {
+            let x = self.field.x + by_column.len() as u16 - 1;
+            buffer.set_span(x, self.row_of(last), &chip(tag.to_string(), series.colour), 1);
+        }
+    }
+}

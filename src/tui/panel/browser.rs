@@ -1,0 +1,48 @@
+//! The list of an agent's lasting options. The map draws whichever is picked.
+
+use ratatui::buffer::Buffer;
+use ratatui::layout::Rect;
+use ratatui::text::Line;
+
+use super::options::option_symbol;
+use super::{Height, Layer, Scene};
+use crate::tui::paint::colour::GOOD;
+use crate::tui::paint::text::{coloured, heading, muted, scroll_to, selectable, write};
+
+/// The option that the user picked; or else, unless it would hide the values, the one being followed.
+pub fn shown_option(scene: &Scene) -> Option<usize> {
+    let options = scene.run.view().options();
+    let running = || {
+        options
+            .iter()
+            .position(|option| option.running)
+            .filter(|_| scene.look.layer == Layer::Target)
+    };
+    scene.look.option.filter(|&picked| picked < options.len()).or_else(running)
+}
+
+pub fn height(scene: &Scene) -> Option<Height> {
+    let count = scene.run.view().options().len().min(12) as u16;
+    (count > 0).then_some(Height { least: count.min(5) + 1, most: count + 1 })
+}
+
+pub fn draw(scene: &Scene, area: Rect, buffer: &mut Buffer) {
+    let options = scene.run.view().options();
+    let inner =
+        heading("options", muted(format!("{}; a digit draws one", options.len())), area, buffer);
+    let in_view =
+        scene.look.option.or(options.iter().position(|option| option.running)).unwrap_or(0);
+    let lines =
+        options.iter().enumerate().skip(scroll_to(in_view, options.len(), inner.height)).map(
+            |(position, option)| {
+                let running = coloured(if option.running { " ◀ now" } else { "" }, GOOD);
+                let line = Line::from(vec![
+                    muted(format!("{} ", option_symbol(position))),
+                    option.name.clone().into(),
+                    running,
+                ]);
+                selectable(line, scene.look.option == Some(position))
+            },
+        );
+    write(lines, inner, buffer);
+}

@@ -1,0 +1,148 @@
+//! Figure 1 of the SEAPoT paper, live: one cell's readings and the likelihood that it has changed,
+//! above the posterior over how long ago that was.
+//!
+//! ```text
+//! detector at (5, 4) ───── change 0.93
+//! read ▁▁▁▁█▁▁▁▁▁███
+//!  0.8 ╌╌╌╌╌╌╌╌╌╌╌╌█╌╌╌
+//!    0     ▁      ▃█
+//!  run ▓▓▓▓▓▓▓▓▓▓░░▓
+//! ```
+
+use ratatui::buffer::Buffer;
+use ratatui::layout::Rect;
+use ratatui::style::Style;
+
+use super::{Height, Scene};
+use crate::interface::{DetectorReading, DetectorTrace, Event};
+use crate::math::Cell;
+use crate::sim::{Episodes, Stage};
+use crate::tui::paint::colour::{BAD, BLANK, COOL, MUTED};
+use crate::tui::paint::text::{below, heading, indented, muted, row, write};
+use crate::tui::paint::{Canvas, Ramp, Theme};
+
+const GUTTER: u16 = 8;
+
+pub fn height(scene: &Scene) -> Option<Height> {
+    scene.run.view().detector(scene.run.here()).map(|_| Height { least: 8, most: 14 })
+}
+
+/// The cell that matters now: a change about to be found, or else the last one found.
+fn focus(scene: &Scene, episodes: &Episodes) -> Cell {
+    let (run, here, plan) = (scene.run, episodes.here(), episodes.target.plan());
+    let alarm_cell =
+        |event: &Event| if let Event::Alarm { cell, .. } = event { Some(*cell) } else { None };
+    let last_alarm = run
+        .record()
+        .log
+        .iter()
+        .rev()
+        .take(200)
+        .find_map(|logged| Some((alarm_cell(&logged.event)?, logged.at)));
+    let is_unnoticed =
+        |&cell: &Cell| run.view().believes_blocked(cell) == Some(!plan[cell].blocks());
+    let unnoticed =
+        plan.shape().cells().filter(is_unnoticed).min_by_key(|cell| cell.king_distance(here));
+    let ahead = episodes
+        .target
+        .heading(episodes.state)
+        .and_then(|heading| plan.shape().neighbour(here, heading.ahead()));
+    // A fresh spike stays up long enough to be seen.
+    let fresh_alarm = last_alarm
+        .filter(|(_, at)| at.period == run.moment().period && run.moment().step < at.step + 8);
+    let cell_of = |alarm: Option<(Cell, _)>| alarm.map(|(cell, _)| cell);
+    scene
+        .look
+        .cursor
+        .or(cell_of(fresh_alarm))
+        .or(unnoticed)
+        .or(cell_of(last_alarm))
+        .or(ahead)
+        .unwrap_or(here)
+}
+
+pub fn draw(scene: &Scene, area: Rect, buffer: &mut Buffer) {
+    let Stage::Episodes(episodes) = scene.run.stage() else { return };
+    let cell = focus(scene, episodes);
+    let Some(DetectorTrace { threshold, readings }) = scene.run.view().detector(cell) else {
+        return;
+    };
+    let note =
+        readings.last().map(|last| format!("change {:.2}", last.likelihood)).unwrap_or_default();
+    let inner = heading(
+        &format!("detector at {}", scene.run.setup().task.axes().name(cell)),
+        note,
+        area,
+        buffer,
+    );
+
+    let spike_rows = (inner.height.saturating_sub(1) * 3).div_ceil(5);
+    let (spikes, posterior) =
+        (Rect { height: spike_rows, ..below(inner, 1) }, below(inner, 1 + spike_rows));
+    let threshold_row = ((1.0 - threshold) * f64::from(spike_rows)) as u16;
+    let label = |text: &str, area: Rect, buffer: &mut Buffer| {
+        write([muted(format!("{text:>7}"))], area, buffer)
+    };
+    label("blocked", inner, buffer);
+    label("change", row(spikes, spike_rows.saturating_sub(1)), buffer);
+    label(&threshold.to_string(), row(spikes, threshold_row), buffer);
+    label("run", row(posterior, posterior.height.saturating_sub(2)), buffer);
+    label("length", row(posterior, posterior.height.saturating_sub(1)), buffer);
+    let columns = inner.width.saturating_sub(GUTTER);
+    write(
+        [muted("╌".repeat(columns.into()))],
+        indented(row(spikes, threshold_row), GUTTER),
+        buffer,
+    );
+    if readings.is_empty() {
+        return write([muted("no reading of this cell yet")], indented(inner, GUTTER), buffer);
+    }
+
+    // Few readings get wide bars, which show from the back of a room.
+    let bar = if readings.len() * 2 <= columns.into() { 2 } else { 1 };
+    let shown = &readings[readings.len().saturating_sub(usize::from(columns / bar))..];
+    for (reading, x) in shown
+        .iter()
+        .flat_map(|reading| std::iter::repeat_n(reading, bar.into()))
+        .zip(inner.x + GUTTER..)
+    {
+        let (symbol, colour) = if reading.blocked { ("■", BAD) } else { ("·", MUTED) };
+        buffer.set_string(x, inner.y, symbol, Style::new().fg(colour.into()));
+        draw_spike(reading.likelihood, Rect { x, width: 1, ..spikes }, buffer);
+        draw_posterior(reading, scene.theme, Rect { x, width: 1, ..posterior }, buffer);
+    }
+}
+
+fn draw_spike(likelihood: f64, column: Rect, buffer: &mut Buffer) {
+    let eighths = ((likelihood * 8.0 * f64::from(column.height)).round() as usize).max(1);
+    for (filled, at) in (0..)
+        .step_by(8)
+        .zip(column.rows().rev())
+        .map_while(|(under, at)| Some((eighths.checked_sub(under + 1)?, at)))
+    {
+        buffer.set_string(
+            at.x,
+            at.y,
+            ["▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"][filled.min(7)],
+            Style::new().fg(COOL.into()),
+        );
+    }
+}
+
+/// Short runs are at the bottom, and each pixel up holds longer ones, on a logarithmic scale.
+fn draw_posterior(reading: &DetectorReading, theme: &Theme, column: Rect, buffer: &mut Buffer) {
+    let pixels = 2 * usize::from(column.height);
+    let mut masses = vec![0.0; pixels];
+    for &(length, probability) in reading.run_lengths.iter().take_while(|_| pixels > 0) {
+        let height = f64::from(length + 1).ln() / 64_f64.ln();
+        masses[((height * (pixels - 1) as f64).round() as usize).min(pixels - 1)] += probability;
+    }
+    let mut canvas = Canvas::new(column);
+    for (mass, y) in masses.into_iter().zip((0..2 * i32::from(column.bottom())).rev()) {
+        canvas.set(
+            (column.x.into(), y),
+            if mass < 0.002 { BLANK } else { Ramp::Heat.at(mass.sqrt()) },
+        );
+    }
+    canvas.show(theme, buffer);
+}

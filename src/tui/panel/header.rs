@@ -1,0 +1,96 @@
+//! What is running, and how far it has got.
+//!
+//! ```text
+//! metamaterial · TAPRL · seed 7              round 12/100  samples 60/500 ■·········
+//! stand-in map                                   propose › sample › learn › choose
+//! ```
+
+use ratatui::buffer::Buffer;
+use ratatui::layout::Rect;
+use ratatui::style::Stylize;
+use ratatui::text::{Line, Span};
+
+use super::Scene;
+use crate::interface::text::exact;
+use crate::sim::{Phase, Stage};
+use crate::tui::paint::colour::{ACCENT, BAD};
+use crate::tui::paint::text::{chip, clipped, coloured, gauge, muted, row, write};
+
+pub fn draw(scene: &Scene, area: Rect, buffer: &mut Buffer) {
+    let (scenario, run) = (&scene.session.scenario, scene.run);
+    let mut progress = Line::from(
+        counter(scenario.world().period(), scene.session.moment().period + 1, run.periods())
+            .to_vec(),
+    );
+    let detail = match run.stage() {
+        Stage::Rounds(rounds) => {
+            let (spent, budget) = (run.record().samples, run.sample_budget().unwrap_or(0));
+            progress.extend(counter("  samples", spent, budget));
+            if area.width >= 100 || scenario.name.len() < 13 {
+                progress.push_span(" ");
+                progress.extend(gauge(
+                    spent as f64 / budget.max(1) as f64,
+                    if area.width >= 100 { 16 } else { 8 },
+                    ACCENT,
+                ));
+            }
+            phases(rounds.phase)
+        }
+        Stage::Episodes(_) if scene.session.is_race() => Line::default(),
+        Stage::Episodes(episodes) => {
+            progress.extend([
+                muted("  step "),
+                episodes.actions.to_string().bold(),
+                muted("  return "),
+                exact(episodes.total).bold(),
+            ]);
+            Line::default()
+        }
+    };
+
+    let agents: Vec<String> =
+        scene.session.lanes.iter().map(|lane| lane.contender.label()).collect();
+    let name = scene.page.map_or(&scenario.name, |page| &page.lesson);
+    let room = area.width.saturating_sub(progress.width() as u16 + 1);
+    let name = clipped(name, room);
+    let rest = format!(
+        " · {} · seed {}",
+        if scene.session.is_race() { "race" } else { &agents[0] },
+        scenario.seed
+    );
+    let rest = clipped(&rest, room.saturating_sub(Span::from(&name).width() as u16));
+    write([Line::from(vec![coloured(name, ACCENT).bold(), rest.into()])], area, buffer);
+    write([progress.right_aligned()], area, buffer);
+
+    let second = row(area, 1);
+    let peeks = scene.session.lanes.iter().any(|lane| lane.contender.agent.sees_target);
+    let warning = coloured(if peeks { "sees the target  " } else { "" }, BAD);
+    // Before the first step there is no phase to light, and how the data were read matters more.
+    let room = usize::from(area.width).saturating_sub(warning.width());
+    let detail =
+        if run.tick() == 0 && Span::from(&scenario.provenance).width() + detail.width() >= room {
+            Line::default()
+        } else {
+            detail
+        };
+    let story = if scenario.provenance.is_empty() && detail.width() == 0 && scene.page.is_none() {
+        &scenario.about
+    } else {
+        &scenario.provenance
+    };
+    let story = clipped(story, room.saturating_sub(detail.width()) as u16);
+    write([Line::from(vec![warning, muted(story)])], second, buffer);
+    write([detail.right_aligned()], second, buffer);
+}
+
+fn counter(label: &str, done: impl ToString, all: impl ToString) -> [Span<'static>; 3] {
+    [muted(format!("{label} ")), done.to_string().bold(), muted(format!("/{}", all.to_string()))]
+}
+
+fn phases(current: Option<Phase>) -> Line<'static> {
+    let span = |phase: Phase| match format!(" {} ", phase.name()) {
+        name if Some(phase) == current => chip(name, ACCENT),
+        name => muted(name),
+    };
+    Phase::ALL.into_iter().flat_map(|phase| [muted("›"), span(phase)]).skip(1).collect()
+}

@@ -1,0 +1,59 @@
+//! The latest notable events, newest first.
+
+use ratatui::buffer::Buffer;
+use ratatui::layout::Rect;
+use ratatui::style::Stylize;
+use ratatui::text::{Line, Span};
+
+use super::Scene;
+use crate::interface::text::{counted, exact};
+use crate::interface::{Axes, Ending, Event, SubspaceChange};
+use crate::sim::Logged;
+use crate::tui::paint::colour::BAD;
+use crate::tui::paint::text::{clipped, heading, muted, write};
+
+pub fn draw(scene: &Scene, area: Rect, buffer: &mut Buffer) {
+    let inner = heading("log", muted("episode.step"), area, buffer);
+    let axes = scene.run.setup().task.axes();
+    let line = |Logged { at, event }: &Logged| {
+        let when = format!("{:>3}.{:<3} ", at.period + 1, at.step);
+        let what = Span::from(clipped(
+            &entry(event, &axes),
+            inner.width.saturating_sub(when.len() as u16),
+        ));
+        Line::from(vec![
+            muted(when),
+            if matches!(event, Event::Alarm { .. }) { what.fg(BAD).bold() } else { what },
+        ])
+    };
+    write(scene.run.record().log.iter().rev().map(line), inner, buffer);
+}
+
+fn entry(event: &Event, axes: &Axes) -> String {
+    match event {
+        Event::Ended { ending: Ending::Terminal, total } => {
+            format!("finished, return {}", exact(*total))
+        }
+        Event::Ended { ending: Ending::Truncated, total } => {
+            format!("out of time, return {}", exact(*total))
+        }
+        Event::Alarm { cell, blocked, .. } => {
+            format!("alarm: {} is {}", axes.name(*cell), if *blocked { "blocked" } else { "free" })
+        }
+        Event::Subspace { change, centre, radius } => match change {
+            SubspaceChange::Opened => format!("sub-space around {}", axes.name(*centre)),
+            SubspaceChange::Grew => format!("sub-space grows to n = {radius}"),
+            SubspaceChange::Merged => "sub-spaces merge".to_owned(),
+            SubspaceChange::Dropped => format!("sub-space at {} dropped", axes.name(*centre)),
+        },
+        Event::Edited { at, cells } => {
+            format!("edit: {} at {}", counted(*cells, "cell"), axes.name(*at))
+        }
+        Event::Shuffled => "furniture rearranged".to_owned(),
+        Event::Placed(cell) => format!("moved to {}", axes.name(*cell)),
+        Event::Set { key, value } => format!("{key} = {value}"),
+        Event::Refused(reason) => format!("refused: {reason}"),
+        Event::Note(note) => note.clone(),
+        Event::Updated { .. } | Event::Began | Event::Acted { .. } => String::new(),
+    }
+}

@@ -1,0 +1,113 @@
+//! What surrounds a map: its axes in real units, and its colour scale.
+
+use ratatui::buffer::Buffer;
+use ratatui::layout::Rect;
+use ratatui::text::Line;
+use unicode_width::UnicodeWidthStr;
+
+use crate::interface::text::exact;
+use crate::interface::{Axes, Axis};
+use crate::math::Cell;
+use crate::tui::paint::text::{clipped, muted, write};
+use crate::tui::paint::{Canvas, Scale, Theme, Viewport};
+
+/// The columns that a colour scale takes, with its gap.
+pub const SCALE_WIDTH: u16 = 5;
+
+/// The room kept around a map.
+#[derive(Clone, Copy, Default)]
+pub struct Margins {
+    pub left: u16,
+    pub right: u16,
+    pub top: u16,
+    pub bottom: u16,
+}
+
+impl Margins {
+    pub fn for_chart(axes: &Axes) -> Self {
+        let ticks = &axes.y.ticks;
+        let samples =
+            [0, 1, ticks.len() / 2, ticks.len() - 1].into_iter().filter(|&row| row < ticks.len());
+        let widest = samples.map(|row| tick(&axes.y, row as u16).len()).max().unwrap_or(0);
+        Self { left: widest.max(2) as u16 + 1, right: SCALE_WIDTH, top: 0, bottom: 1 }
+    }
+
+    pub fn inside(self, area: Rect) -> Rect {
+        let (width, height) = (
+            area.width.saturating_sub(self.left + self.right),
+            area.height.saturating_sub(self.top + self.bottom),
+        );
+        Rect::new(area.x + self.left, area.y + self.top, width, height)
+    }
+}
+
+/// A tick to five significant digits, which is all that a gutter has room for.
+fn tick(axis: &Axis, position: u16) -> String {
+    let value = axis.ticks[usize::from(position)];
+    exact(format!("{value:.4e}").parse().unwrap_or(value))
+}
+
+pub fn draw_axes(axes: &Axes, viewport: &Viewport, bounds: Rect, buffer: &mut Buffer) {
+    let (map, first, last) = (viewport.area, viewport.origin, viewport.last());
+    let x_row = Rect::new(map.x, map.bottom(), map.width, 1).intersection(bounds);
+    let (from, to) = (tick(&axes.x, first.x), tick(&axes.x, last.x));
+    let name = clipped(
+        &axes.x.label(),
+        map.width.saturating_sub(2 * (from.len().max(to.len()) as u16 + 1)),
+    );
+    for label in
+        [Line::from(name).centered(), muted(from).into(), Line::from(muted(to)).right_aligned()]
+    {
+        write([label], x_row, buffer);
+    }
+
+    let gutter = Rect::new(bounds.x, map.y, map.x.saturating_sub(bounds.x + 1), map.height)
+        .intersection(bounds);
+    let mut put = |row: u16, label: Line| {
+        write(
+            [label.right_aligned()],
+            Rect { y: row, height: 1, ..gutter }.intersection(gutter),
+            buffer,
+        )
+    };
+    // The name runs down the gutter a letter to a row, and the unit follows whole.
+    let mut name: Vec<String> = clipped(&axes.y.name, map.height.saturating_sub(4))
+        .chars()
+        .map(|letter| format!("{letter} "))
+        .collect();
+    if (1..=gutter.width.into()).contains(&axes.y.unit.width())
+        && name.len() + 6 <= map.height.into()
+    {
+        name.extend([String::new(), clipped(&axes.y.unit, gutter.width)]);
+    }
+    let top = map.y + map.height.saturating_sub(name.len() as u16) / 2;
+    name.into_iter().zip(top..).for_each(|(letter, row)| put(row, letter.into()));
+    for y in [first.y, last.y] {
+        put((viewport.centre(Cell::new(first.x, y)).1 / 2) as u16, muted(tick(&axes.y, y)).into());
+    }
+}
+
+/// A bar to the right of the map, with its highest value above it and its lowest below.
+pub fn draw_scale(
+    scale: &Scale,
+    theme: &Theme,
+    viewport: &Viewport,
+    bounds: Rect,
+    buffer: &mut Buffer,
+) {
+    let map = viewport.area;
+    let column = Rect::new(map.right() + 1, map.y, SCALE_WIDTH, map.height.max(3))
+        .intersection(Rect { width: bounds.width + 1, ..bounds });
+    let bar =
+        Rect::new(column.x, column.y + 1, 2, column.height.saturating_sub(2)).intersection(column);
+    let mut canvas = Canvas::new(bar);
+    let (left, top, pixels) = (i32::from(bar.x), 2 * i32::from(bar.y), 2 * i32::from(bar.height));
+    for down in 0..pixels {
+        let colour = scale.ramp.at(1.0 - f64::from(down) / f64::from(pixels - 1));
+        canvas.fill([(left, top + down), (left + 1, top + down)], colour, 1.0);
+    }
+    canvas.show(theme, buffer);
+    let [low, high] = scale.labels();
+    write([high], column, buffer);
+    write([low], Rect { y: bar.bottom(), height: 1, ..column }.intersection(column), buffer);
+}

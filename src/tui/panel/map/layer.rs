@@ -1,0 +1,144 @@
+//! The views of the map, and the number that each puts on a cell.
+
+use crate::interface::display::Layer;
+use crate::math::{Cell, Grid};
+use crate::sim::{Episodes, Rounds, Simulation, Stage};
+use crate::tui::paint::{Ramp, Scale};
+
+/// A number for some of the cells, and the scale on which to colour it.
+pub struct Field<'a> {
+    pub scale: Scale,
+    pub at: Box<dyn Fn(Cell) -> Option<f64> + 'a>,
+}
+
+impl<'a> Field<'a> {
+    fn new(ramp: Ramp, range: (f64, f64), at: impl Fn(Cell) -> Option<f64> + 'a) -> Self {
+        Self { scale: Scale::new(ramp, range), at: Box::new(at) }
+    }
+}
+
+impl Layer {
+    const ALL: [Self; 9] = [
+        Self::Target,
+        Self::Source,
+        Self::Difference,
+        Self::Belief,
+        Self::Uncertainty,
+        Self::Value,
+        Self::Policy,
+        Self::Measured,
+        Self::Visits,
+    ];
+
+    /// What to show first: in a maze, nothing changes but the values.
+    pub fn first_for(run: &Simulation) -> Self {
+        let keeps_map = run.view().believes_blocked(run.here()).is_some();
+        match run.stage() {
+            Stage::Episodes(episodes)
+                if !keeps_map && episodes.target.errand(episodes.state).is_none() =>
+            {
+                Self::Value
+            }
+            _ => Self::Target,
+        }
+    }
+
+    /// The layers that `run` has anything to show on.
+    pub fn all_for(run: &Simulation) -> Vec<Self> {
+        let (view, here) = (run.view(), run.here());
+        let applies = |layer: &Self| match (layer, run.stage()) {
+            (Self::Belief | Self::Uncertainty, Stage::Rounds(_)) => view.estimate(here).is_some(),
+            (Self::Value | Self::Policy, Stage::Rounds(rounds)) => {
+                view.value(rounds.source.shape().index(here)).is_some()
+            }
+            (Self::Belief, Stage::Episodes(_)) => view.believes_blocked(here).is_some(),
+            (Self::Difference | Self::Uncertainty | Self::Measured, Stage::Episodes(_)) => false,
+            _ => true,
+        };
+        Self::ALL.into_iter().filter(applies).collect()
+    }
+
+    pub fn title(self, run: &Simulation) -> &'static str {
+        match (self, run.stage()) {
+            (Self::Target, Stage::Rounds(_)) => "target reward",
+            (Self::Target, Stage::Episodes(_)) => "target: as it really is",
+            (Self::Source, Stage::Rounds(_)) => "source reward",
+            (Self::Source, Stage::Episodes(_)) => "source: as it was learnt",
+            (Self::Difference, _) => "target − source",
+            (Self::Belief, Stage::Rounds(_)) => "believed reward",
+            (Self::Belief, Stage::Episodes(_)) => "as the agent believes it is",
+            (Self::Uncertainty, _) => "uncertainty",
+            (Self::Value, _) => "the agent's values",
+            (Self::Policy, _) => "the agent's policy",
+            (Self::Measured, _) => "measured so far",
+            (Self::Visits, _) => "visits",
+        }
+    }
+
+    /// The numbers to colour; a floor plan by itself has none.
+    pub fn field(self, run: &Simulation) -> Option<Field<'_>> {
+        match (self, run.stage()) {
+            (Self::Visits, _) => {
+                let (record, most) = (run.record(), f64::from(run.record().most_visits.max(1)));
+                Some(Field::new(Ramp::Heat, (0.0, most), |cell| {
+                    Some(f64::from(record.visits(cell))).filter(|&visits| visits > 0.0)
+                }))
+            }
+            (_, Stage::Rounds(rounds)) => Some(self.landscape_field(run, rounds)),
+            (Self::Value, Stage::Episodes(episodes)) => Some(episodic_values(run, episodes)),
+            (_, Stage::Episodes(_)) => None,
+        }
+    }
+
+    fn landscape_field<'a>(self, run: &'a Simulation, rounds: &'a Rounds) -> Field<'a> {
+        let (source, target, view) = (&rounds.source, &rounds.target, run.view());
+        // One scale for every view of a reward, so that they can be compared by eye.
+        let rewards =
+            (source.range().0.min(target.range().0), source.range().1.max(target.range().1));
+        let of_grid =
+            |grid: &'a Grid<f64>| Field::new(Ramp::Reward, rewards, move |cell| Some(grid[cell]));
+        match self {
+            Self::Source => of_grid(source.rewards()),
+            Self::Difference => {
+                let pairs = target.rewards().values().iter().zip(source.rewards().values());
+                let largest =
+                    pairs.map(|(target, source)| (target - source).abs()).fold(0.0, f64::max);
+                Field::new(Ramp::Difference, (-largest, largest), |cell| {
+                    Some(target.rewards()[cell] - source.rewards()[cell])
+                })
+            }
+            Self::Belief => {
+                Field::new(Ramp::Reward, rewards, |cell| Some(view.estimate(cell)?.mean))
+            }
+            Self::Uncertainty => {
+                Field::new(Ramp::Heat, (0.0, (rewards.1 - rewards.0) / 4.0), |cell| {
+                    Some(view.estimate(cell)?.sd)
+                })
+            }
+            Self::Value => Field::new(Ramp::Reward, finite_range(source.values()), |cell| {
+                view.value(source.shape().index(cell))
+            }),
+            Self::Measured => {
+                Field::new(Ramp::Reward, rewards, |cell| Some(rounds.measured(cell)?.1))
+            }
+            Self::Target | Self::Policy | Self::Visits => of_grid(target.rewards()),
+        }
+    }
+}
+
+/// Each cell's best value over the ways to stand on it, for the task at hand.
+fn episodic_values<'a>(run: &'a Simulation, episodes: &'a Episodes) -> Field<'a> {
+    Field::new(Ramp::Reward, finite_range(episodes.source.values()), |cell| {
+        let states = episodes.target.states_at(cell, episodes.state);
+        states
+            .into_iter()
+            .filter_map(|state| run.view().value(state))
+            .reduce(f64::max)
+            .filter(|value| value.is_finite())
+    })
+}
+
+fn finite_range(values: &[f64]) -> (f64, f64) {
+    let finite = || values.iter().copied().filter(|value| value.is_finite());
+    (finite().reduce(f64::min).unwrap_or(0.0), finite().reduce(f64::max).unwrap_or(1.0))
+}

@@ -1,0 +1,107 @@
+//! The map, which every other panel explains.
+//!
+//! ```text
+//! target reward ───────────── pooled 2×2
+//! 635 ▓▓▓▓▓▓▓▓▓▓▓▓▓▓▓▓▓▓▓▓▓▓▓▓▓▓▓▓▓ 62
+//!  µm ▓▓▓▓▓▓▓▓▓▓▓▓▓▓▓▓▓▓▓▓▓▓▓▓▓▓▓▓▓ ██
+//! 300 ▓▓▓▓▓▓▓▓▓▓▓▓▓▓▓▓▓▓▓▓▓▓▓▓▓▓▓▓▓ 16
+//!     700     spacing (µm)     1035
+//! ```
+
+mod cursor;
+pub mod frame;
+mod furnishing;
+pub mod landscape;
+mod layer;
+mod paths;
+mod plan;
+mod preview;
+
+use ratatui::buffer::Buffer;
+use ratatui::layout::{Margin, Rect, Size};
+
+pub use self::cursor::draw as draw_cursor;
+use self::frame::Margins;
+pub use self::preview::draw as draw_preview;
+use super::{Layer, Scene};
+use crate::sim::Stage;
+use crate::tui::paint::text::{below, heading, muted, write};
+use crate::tui::paint::{Canvas, Viewport};
+
+/// A plan's legend needs this much, however small the plan.
+const LEGEND_WIDTH: u16 = 36;
+
+fn margins(scene: &Scene, room: Size) -> Margins {
+    match scene.run.stage() {
+        Stage::Rounds(_) if room.width < 40 => Margins::default(),
+        Stage::Rounds(rounds) => Margins::for_chart(rounds.source.axes()),
+        Stage::Episodes(_) => plan::margins(scene, room),
+    }
+}
+
+/// The scale at which the whole map would be drawn in `room`, and the width that it would then take.
+pub fn measure(scene: &Scene, room: Size) -> (f64, u16) {
+    let (shape, margins) = (scene.run.setup().task.shape(), margins(scene, room));
+    let inner = margins.inside(below(Rect::new(0, 0, room.width, room.height), 1));
+    let scale = Viewport::scale_for(shape, inner.as_size(), scene.look.zoom);
+    let width = Viewport::new(shape, inner, scale, scene.run.here()).area.width
+        + margins.left
+        + margins.right;
+    (scale, width.max(LEGEND_WIDTH).min(room.width))
+}
+
+/// Draws the map of `scene`. `title` replaces the layer's name, and `lens` is outlined.
+pub fn draw(
+    scene: &Scene,
+    title: Option<&str>,
+    lens: Option<&Viewport>,
+    area: Rect,
+    buffer: &mut Buffer,
+) -> Viewport {
+    let (run, look) = (scene.run, scene.look);
+    let (shape, margins) = (run.setup().task.shape(), margins(scene, area.as_size()));
+    let inner = margins.inside(below(area, 1));
+    let scale = Viewport::scale_for(shape, inner.as_size(), look.zoom);
+    let mut viewport = Viewport::new(shape, inner, scale, look.anchor.unwrap_or(run.here()));
+    // A map hangs from its heading, unless there is so much room that it would look lost there.
+    viewport.area.y = inner.y + (viewport.area.y - inner.y).saturating_sub(3);
+
+    let note = match viewport.pooling() {
+        _ if viewport.extent != shape => format!("{} of {shape}", viewport.extent),
+        1 => String::new(),
+        pooling => format!("pooled {pooling}×{pooling}"),
+    };
+    heading(title.unwrap_or(look.layer.title(run)), muted(note), area, buffer);
+
+    let field = look.layer.field(run);
+    let mut canvas =
+        Canvas::new(viewport.area.outer(Margin::new(1, 1)).intersection(below(area, 1)));
+    match run.stage() {
+        Stage::Rounds(rounds) => {
+            landscape::paint(scene, rounds, field.as_ref(), &viewport, &mut canvas);
+            if let Some(lens) = lens {
+                landscape::outline_lens(lens, &viewport, &mut canvas);
+            }
+        }
+        Stage::Episodes(episodes) => {
+            plan::paint(scene, episodes, field.as_ref(), &viewport, &mut canvas)
+        }
+    }
+    draw_cursor(look.cursor, &look.footprint, &viewport, &mut canvas);
+    canvas.show(scene.theme, buffer);
+
+    if let Some(field) = field.filter(|_| margins.right > 1) {
+        frame::draw_scale(&field.scale, scene.theme, &viewport, area, buffer);
+    }
+    match run.stage() {
+        Stage::Rounds(rounds) if margins.left > 0 => {
+            frame::draw_axes(rounds.source.axes(), &viewport, area, buffer)
+        }
+        Stage::Episodes(episodes) if margins.bottom > 1 => {
+            let beneath = below(area, viewport.area.bottom() + 1 - area.y);
+            write(plan::legend(scene, episodes, area.width), beneath, buffer);
+        }
+        _ => {}
+    }
+    viewport
+}

@@ -1,0 +1,114 @@
+//! The parts of the screen. They draw from events and an agent's [`View`](crate::interface::View),
+//! and never know which agent it is.
+
+mod arrange;
+mod bound;
+mod browser;
+mod chart;
+mod detector;
+mod explain;
+mod facts;
+pub mod header;
+mod inspector;
+mod lens;
+mod log;
+pub mod map;
+pub mod narration;
+mod options;
+mod page;
+pub mod scrubber;
+mod settings;
+mod tools;
+
+use ratatui::buffer::Buffer;
+use ratatui::layout::Rect;
+
+pub use self::arrange::arrange;
+pub use self::chart::lane_letter;
+pub use self::page::PageText;
+use super::look::Look;
+use super::paint::{Theme, Viewport};
+use super::session::Session;
+use super::watch::Mode;
+pub use crate::interface::display::{Layer, Panel};
+use crate::sim::{Simulation, Stage};
+
+/// All that a panel may draw from.
+#[derive(Clone, Copy)]
+pub struct Scene<'a> {
+    pub session: &'a Session,
+    pub run: &'a Simulation,
+    pub look: &'a Look,
+    pub mode: &'a Mode,
+    pub page: Option<&'a PageText>,
+    pub theme: &'a Theme,
+}
+
+/// The rows that a panel cannot do without, and the most that it can use.
+#[derive(Clone, Copy)]
+pub struct Height {
+    pub least: u16,
+    pub most: u16,
+}
+
+impl Height {
+    /// Just enough for a heading and `lines`.
+    fn of_lines(lines: usize) -> Self {
+        Self { least: lines as u16 + 1, most: lines as u16 + 1 }
+    }
+}
+
+impl Panel {
+    /// The panels that the user can bring into view, most useful first.
+    pub const OPTIONAL: [Self; 9] = [
+        Self::Options,
+        Self::Lens,
+        Self::Detector,
+        Self::Browser,
+        Self::Chart,
+        Self::Facts,
+        Self::Log,
+        Self::Explain,
+        Self::Inspector,
+    ];
+
+    /// The room that it needs at `width`, or `None` if it has nothing to say about this run.
+    pub fn height(self, scene: &Scene, width: u16) -> Option<Height> {
+        let on_landscape = matches!(scene.run.stage(), Stage::Rounds(_));
+        match self {
+            Self::Page => scene.page.map(|page| Height::of_lines(page::lines(page, width).len())),
+            Self::Tools => Some(Height::of_lines(tools::lines(scene, width)?.len())),
+            Self::Settings => settings::height(scene),
+            Self::Lens => on_landscape.then(|| lens::height(scene, width)),
+            Self::Options => on_landscape.then(|| options::height(scene)),
+            Self::Browser => browser::height(scene),
+            Self::Detector => detector::height(scene),
+            Self::Inspector => Some(Height::of_lines(inspector::lines(scene, width).len())),
+            Self::Facts => facts::height(scene),
+            Self::Explain => explain::height(scene, width),
+            Self::Chart => Some(Height { least: 7, most: 22 }),
+            Self::Bound => scene.page.map(|_| Height { least: 7, most: 22 }),
+            Self::Log => (!on_landscape).then_some(Height { least: 4, most: 40 }),
+        }
+    }
+
+    /// Draws it, and returns where it shows cells if it does.
+    pub fn draw(self, scene: &Scene, area: Rect, buffer: &mut Buffer) -> Option<Viewport> {
+        match self {
+            Self::Lens => return Some(lens::draw(scene, area, buffer)),
+            Self::Page => page::draw(scene, area, buffer),
+            Self::Tools => tools::draw(scene, area, buffer),
+            Self::Settings => settings::draw(scene, area, buffer),
+            Self::Options => options::draw(scene, area, buffer),
+            Self::Browser => browser::draw(scene, area, buffer),
+            Self::Detector => detector::draw(scene, area, buffer),
+            Self::Inspector => inspector::draw(scene, area, buffer),
+            Self::Facts => facts::draw(scene, area, buffer),
+            Self::Explain => explain::draw(scene, area, buffer),
+            Self::Chart => chart::draw(scene, area, buffer),
+            Self::Bound => bound::draw(scene, area, buffer),
+            Self::Log => log::draw(scene, area, buffer),
+        }
+        None
+    }
+}

@@ -1,0 +1,218 @@
+//! One line of plain words on what just happened, and why.
+
+use crate::interface::text::{counted, exact, rough};
+use crate::interface::{Axes, Ending, Event, Motive, SubspaceChange, Tile};
+use crate::math::Cell;
+use crate::math::mdp::{Action, State};
+use crate::sim::{Episodes, Phase, Rounds, Simulation, Stage};
+
+pub fn of(run: &Simulation) -> String {
+    let axes = run.setup().task.axes();
+    let intervention = run.events().iter().rev().find_map(|event| of_input(event, run, &axes));
+    let question = run.view().question().filter(|_| !run.is_finished()).map(str::to_owned);
+    match run.stage() {
+        Stage::Rounds(rounds) => {
+            question.or(intervention).unwrap_or_else(|| of_round(run, rounds, &axes))
+        }
+        Stage::Episodes(episodes) => {
+            let obstruction =
+                episodes.target.obstruction(episodes.state).filter(|_| !run.is_between_periods());
+            let warning = obstruction.map(|why| format!("No way through: {why}."));
+            let story = intervention.unwrap_or_else(|| of_episode(run, episodes, &axes));
+            [warning, Some(story), question].into_iter().flatten().collect::<Vec<_>>().join(" ")
+        }
+    }
+}
+
+fn of_input(event: &Event, run: &Simulation, axes: &Axes) -> Option<String> {
+    Some(match event {
+        Event::Edited { at, cells } => {
+            let told = if run.setup().agent.sees_target {
+                "This agent sees the target, so it knows."
+            } else {
+                "The agent is not told; it has to find out."
+            };
+            format!(
+                "The target changes in {} at {}. {told}",
+                counted(*cells, "cell"),
+                axes.name(*at)
+            )
+        }
+        Event::Placed(cell) => format!("The agent is put on {}.", axes.name(*cell)),
+        Event::Set { key, value } => format!("From here on, {key} is {value}."),
+        Event::Refused(reason) => format!("An edit could not be made: {reason}."),
+        _ => return None,
+    })
+}
+
+fn of_round(run: &Simulation, rounds: &Rounds, axes: &Axes) -> String {
+    let (options, here, reason) = (&rounds.candidates, axes.name(rounds.here), run.view().reason());
+    match rounds.phase {
+        _ if run.is_finished() => {
+            let (reward, best, samples) = (rough(rounds.reward()), rough(rounds.target.range().1), counted(run.record().samples, "sample"));
+            format!("The run ends on {here}, worth {reward}, after {samples}. The best cell is worth {best}.")
+        }
+        None if run.setup().agent.sees_target => format!("The agent starts at {here}, and is allowed to see the target. Press Space."),
+        None => format!("The agent starts at {here}. It knows the source map, but not the target. Press Space."),
+        Some(Phase::Propose) => reason.unwrap_or_else(|| {
+            let hops = || options.iter().flat_map(|option| &option.hops);
+            let random = hops().filter(|hop| hop.motive == Motive::Random).count();
+            let (options, planned) = (counted(options.len(), "option"), counted(hops().count() - random, "move"));
+            format!("The agent imagines {options} in the source, for free: {planned} by its policy and {random} at random.")
+        }),
+        Some(Phase::Sample) => {
+            let readings = || options.iter().flat_map(|option| option.measured.iter().copied());
+            match (readings().reduce(f64::min), readings().reduce(f64::max), readings().count()) {
+                (Some(only), _, 1) => format!("One real sample of the target reads {}.", rough(only)),
+                (Some(low), Some(high), count) if count == options.len() => {
+                    format!("One real sample where each option ends: {count} more spent, reading from {} to {}.", rough(low), rough(high))
+                }
+                (Some(low), Some(high), count) => format!("{count} real samples along the options read from {} to {}.", rough(low), rough(high)),
+                _ => "This agent takes no samples.".to_owned(),
+            }
+        }
+        Some(Phase::Learn) => reason.unwrap_or_else(|| of_learning(run.events())),
+        Some(Phase::Choose) => of_choice(rounds, reason, &here),
+    }
+}
+
+fn of_learning(events: &[Event]) -> String {
+    let change = |event: &Event| {
+        if let Event::Updated { before, after, .. } = *event { Some((before, after)) } else { None }
+    };
+    match events
+        .iter()
+        .filter_map(change)
+        .max_by(|a, b| (a.1 - a.0).abs().total_cmp(&(b.1 - b.0).abs()))
+    {
+        Some((before, after)) => {
+            let effect = if after < before { "less" } else { "more" };
+            format!(
+                "Each sample updates Q for its option's last move. One goes from {} to {}: it is now {effect} tempting.",
+                rough(before),
+                rough(after)
+            )
+        }
+        None => "This agent has nothing to update.".to_owned(),
+    }
+}
+
+fn of_choice(rounds: &Rounds, reason: Option<String>, here: &str) -> String {
+    let Some(chosen) = rounds.chosen else { return format!("The agent is on {here}.") };
+    let (option, number) = (&rounds.candidates[chosen], chosen + 1);
+    let verb = if option.from == option.end() { "stays on" } else { "moves to" };
+    let best = rounds.candidates.iter().filter_map(|option| option.final_reward()).reduce(f64::max);
+    match (reason, option.final_reward()) {
+        (Some(reason), _) => format!("Option {number} {verb} {here}. {reason}"),
+        (None, Some(reward)) if Some(reward) == best && rounds.candidates.len() > 1 => {
+            let (reward, predicted) = (rough(reward), rough(rounds.predicted(option)));
+            format!(
+                "Option {number} measured best ({reward}; the model predicted {predicted}), so the agent {verb} {here}."
+            )
+        }
+        _ => format!("The agent {verb} {here}, which is really worth {}.", rough(rounds.reward())),
+    }
+}
+
+fn of_episode(run: &Simulation, episodes: &Episodes, axes: &Axes) -> String {
+    let news: Vec<String> = run
+        .events()
+        .iter()
+        .filter_map(|event| of_news(event, run, episodes, axes))
+        .take(2)
+        .collect();
+    if !news.is_empty() {
+        return news.join(" ");
+    }
+    let action = run.events().iter().find_map(|event| match *event {
+        Event::Acted { state, action, next, .. } => {
+            Some(of_action(episodes, (state, action, next), axes))
+        }
+        _ => None,
+    });
+    action.into_iter().chain(run.view().reason()).collect::<Vec<_>>().join(" ")
+}
+
+fn of_news(event: &Event, run: &Simulation, episodes: &Episodes, axes: &Axes) -> Option<String> {
+    let place = |cell: Cell| match episodes.target.plan()[cell] {
+        landmark @ Tile::Landmark(_) => landmark.letter().to_string(),
+        _ => axes.name(cell),
+    };
+    Some(match *event {
+        Event::Shuffled => "The furniture has been rearranged.".to_owned(),
+        Event::Began => {
+            let task = match episodes.target.errand(episodes.state) {
+                Some(errand) => format!(
+                    "fetch the object from {} and deliver it to {}",
+                    place(errand.object.unwrap_or(episodes.here())),
+                    place(errand.destination)
+                ),
+                None => format!("the agent starts at {}", place(episodes.here())),
+            };
+            let hint = if run.tick() == 0 { " Space steps, p plays and e edits." } else { "" };
+            format!("Episode {}: {task}.{hint}", run.moment().period + 1)
+        }
+        Event::Alarm { cell, blocked, likelihood } => {
+            let verdict = if episodes.target.plan()[cell].blocks() == blocked {
+                "Alarm"
+            } else {
+                "False alarm"
+            };
+            format!(
+                "{verdict}: the readings say {} is now {} (likelihood {likelihood:.2}).",
+                place(cell),
+                if blocked { "blocked" } else { "free" }
+            )
+        }
+        Event::Subspace { change, radius, .. } => match change {
+            SubspaceChange::Opened => {
+                format!("The agent will explore only within {radius} cells of it.")
+            }
+            SubspaceChange::Grew => {
+                format!("No way out of the sub-space works, so it grows to {radius} cells.")
+            }
+            SubspaceChange::Merged => "Two sub-spaces overlap, so they merge.".to_owned(),
+            SubspaceChange::Dropped => {
+                "That is as in the source, so its sub-space is dropped.".to_owned()
+            }
+        },
+        Event::Ended { ending, total } => {
+            let outcome = match (ending, episodes.target.plan()[episodes.here()]) {
+                (Ending::Truncated, _) => "Out of time",
+                (_, Tile::Hole) => "Into a hole",
+                (_, Tile::Landmark(_)) => "Delivered",
+                _ => "Finished",
+            };
+            format!(
+                "{outcome} after {}, for a return of {}.",
+                counted(episodes.actions, "step"),
+                exact(total)
+            )
+        }
+        Event::Note(ref note) => note.clone(),
+        _ => return None,
+    })
+}
+
+fn of_action(
+    episodes: &Episodes,
+    (state, action, next): (State, Action, State),
+    axes: &Axes,
+) -> String {
+    let world = &episodes.target;
+    let mut name = world.actions()[action].name.to_owned();
+    if let Some(initial) = name.get_mut(..1) {
+        initial.make_ascii_uppercase();
+    }
+    let (from, to) = (world.cell(state), world.cell(next));
+    let aim = world.direction(state, action).map(|step| world.plan().shape().neighbour(from, step));
+    match aim {
+        None => format!("{name}."),
+        Some(aim) if aim == Some(to) => format!("{name} to {}.", axes.name(to)),
+        Some(_) if to != from => format!("{name}, but it slips to {}.", axes.name(to)),
+        Some(Some(aim)) if !world.plan()[aim].blocks() => {
+            format!("{name}, but it slips and stays put.")
+        }
+        Some(_) => format!("{name}, but the way is blocked."),
+    }
+}

@@ -1,0 +1,43 @@
+//! The timeline at the foot of the screen: where the run is, with its edits (◆) and alarms (!).
+
+use ratatui::buffer::Buffer;
+use ratatui::layout::Rect;
+use ratatui::text::Line;
+
+use crate::interface::Event;
+use crate::sim::{Goal, Input};
+use crate::tui::paint::colour::{ACCENT, BAD, COOL};
+use crate::tui::paint::text::{coloured, muted, write};
+use crate::tui::session::Session;
+
+pub fn draw(session: &Session, area: Rect, buffer: &mut Buffer) {
+    let Some(last) = usize::from(area.width).checked_sub(1) else { return };
+    let periods = session.run().periods() as usize;
+    let column = |period: u32| (period as usize * last / periods).min(last);
+    let now = column(session.periods_done());
+
+    let mut marks = vec![muted("─"); last + 1];
+    marks[..now].fill(coloured("━", ACCENT));
+    for logged in session
+        .run()
+        .record()
+        .log
+        .iter()
+        .filter(|logged| matches!(logged.event, Event::Alarm { .. }))
+    {
+        marks[column(logged.at.period)] = coloured("!", BAD);
+    }
+    for stamped in
+        session.script().iter().filter(|stamped| !matches!(stamped.input, Input::Choose(_)))
+    {
+        marks[column(stamped.at.period)] = coloured("◆", COOL);
+    }
+    marks[now] = coloured("●", ACCENT);
+    write([Line::from(marks)], area, buffer);
+}
+
+/// Where a click in `column` of a scrubber on `area` leads.
+pub fn goal_at(session: &Session, area: Rect, column: u16) -> Goal {
+    let share = f64::from(column.saturating_sub(area.x)) / f64::from(area.width.max(2) - 1);
+    Goal::after_periods((share.min(1.0) * f64::from(session.run().periods())).round() as u32)
+}

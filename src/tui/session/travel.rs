@@ -1,0 +1,114 @@
+//! Moving all the lanes through time together.
+
+use std::time::Instant;
+
+use super::Session;
+use crate::interface::Event;
+use crate::sim::{Goal, Moment, Stage};
+
+impl Session {
+    /// One step on. Returns false if nothing could move.
+    pub fn step(&mut self) -> bool {
+        let now = self.moment();
+        let next = if self.periods_done() > now.period {
+            Moment { period: now.period + 1, step: self.first_step() }
+        } else {
+            Moment { step: now.step + 1, ..now }
+        };
+        self.go_to(Goal::Moment(next));
+        self.moment() != now
+    }
+
+    pub fn step_back(&mut self) {
+        let now = self.moment();
+        self.go_to(if now.step > self.first_step() {
+            Goal::Moment(Moment { step: now.step - 1, ..now })
+        } else {
+            Goal::after_periods(now.period)
+        });
+    }
+
+    /// The end of the round or episode under way, or else of the next.
+    pub fn next_period(&self) -> Goal {
+        Goal::after_periods(self.periods_done() + 1)
+    }
+
+    /// The latest end of a round or episode that is before now.
+    pub fn previous_period(&self) -> Goal {
+        Goal::after_periods(self.moment().period)
+    }
+
+    pub fn previous_alarm(&self) -> Option<Goal> {
+        let log = self.run().record().log.iter().rev();
+        let mut earlier = log.filter(|logged| logged.at < self.run().moment());
+        earlier
+            .find(|logged| matches!(logged.event, Event::Alarm { .. }))
+            .map(|logged| Goal::Moment(logged.at))
+    }
+
+    /// An episode is seen before its first action; a round is not seen before its first phase.
+    fn first_step(&self) -> u32 {
+        u32::from(matches!(self.run().stage(), Stage::Rounds(_)))
+    }
+
+    /// Arrives at `goal` before returning.
+    pub fn go_to(&mut self, goal: Goal) {
+        self.head_for(goal);
+        self.move_lanes(None);
+    }
+
+    /// Sets out for `goal`, which may be far; [`Session::work`] does the travelling.
+    pub fn head_for(&mut self, goal: Goal) {
+        self.destination = Some(goal);
+        self.references_lag = true;
+    }
+
+    pub fn has_reached(&self, goal: Goal) -> bool {
+        let followers = if matches!(goal, Goal::Moment(_)) { &self.lanes[1..] } else { &[] };
+        goal.is_reached(self.run()) && followers.iter().all(|lane| goal.is_reached(lane.run()))
+    }
+
+    pub fn is_travelling(&self) -> bool {
+        self.destination.is_some()
+    }
+
+    /// Gives up a long jump where the slowest lane has got to.
+    pub fn stop(&mut self) {
+        if self.is_travelling() {
+            let slowest = self.lanes.iter().map(|lane| lane.run().moment()).min();
+            self.go_to(Goal::Moment(slowest.unwrap_or_default()));
+        }
+    }
+
+    pub fn has_work(&self) -> bool {
+        self.is_travelling() || self.references_lag
+    }
+
+    /// Carries on with a jump, and then lets the references catch up, until `deadline`.
+    pub fn work(&mut self, deadline: Option<Instant>) {
+        self.move_lanes(deadline);
+        if self.references_lag && !self.is_travelling() {
+            let goal = Goal::after_periods(self.periods_done());
+            self.references_lag =
+                !self.references.iter_mut().all(|lane| lane.timeline.seek_until(goal, deadline));
+        }
+    }
+
+    fn move_lanes(&mut self, deadline: Option<Instant>) {
+        let Some(mut goal) = self.destination else { return };
+        // A person sets the pace, because nobody may get ahead of an unanswered question.
+        let leader = self.lanes.iter().position(|lane| lane.is_person()).unwrap_or(0);
+        if !self.lanes[leader].timeline.seek_until(goal, deadline) {
+            return;
+        }
+        let run = self.lanes[leader].run();
+        let is_shared = matches!(goal, Goal::Moment(_)) && goal.is_reached(run);
+        if !is_shared {
+            goal = if run.is_finished() { Goal::END } else { Goal::Moment(run.moment()) };
+        }
+        let mut followers =
+            self.lanes.iter_mut().enumerate().filter(|(position, _)| *position != leader);
+        let arrived = followers.all(|(_, lane)| lane.timeline.seek_until(goal, deadline));
+        self.destination = (!arrived).then_some(goal);
+    }
+}

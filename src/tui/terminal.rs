@@ -1,0 +1,179 @@
+//! The real terminal: taking it over, the event loop, and giving it back whatever happens.
+
+use std::io::{self, BufWriter, Stdout, Write};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{self, RecvTimeoutError, Sender};
+use std::time::{Duration, Instant};
+
+use crossterm::event::{DisableMouseCapture, EnableMouseCapture, Event, MouseEventKind};
+use crossterm::terminal::{self, Clear, ClearType, EnterAlternateScreen, LeaveAlternateScreen};
+use crossterm::{cursor, execute};
+use ratatui::Terminal;
+use ratatui::backend::CrosstermBackend;
+
+use super::App;
+use super::app::Request;
+
+/// The work done between two frames, short enough that keys never feel slow.
+const SLICE: Duration = Duration::from_millis(6);
+
+/// While work goes on by itself, frames come no faster than this.
+const FRAME: Duration = Duration::from_millis(30);
+
+/// Whether the terminal is in our hands.
+static TAKEN: AtomicBool = AtomicBool::new(false);
+
+enum Wake {
+    Input(Event),
+    InputFailed(io::Error),
+    /// Someone outside asked the process to stop for a while.
+    #[cfg(unix)]
+    Suspend,
+}
+
+type Display = Terminal<CrosstermBackend<BufWriter<Stdout>>>;
+
+/// Runs `app` until the user quits.
+pub fn run(mut app: App) -> anyhow::Result<()> {
+    let report_panic = std::panic::take_hook();
+    std::panic::set_hook(Box::new(move |panic| {
+        restore();
+        report_panic(panic);
+        std::process::exit(101);
+    }));
+    let outcome = event_loop(&mut app);
+    restore();
+    outcome
+}
+
+fn event_loop(app: &mut App) -> anyhow::Result<()> {
+    let (sender, wakes) = mpsc::channel();
+    #[cfg(unix)]
+    unix::watch_for_signals(sender.clone())?;
+    let mut display = take_over()?;
+    std::thread::spawn(move || read_input(&sender));
+
+    let (mut has_mouse, mut last_frame) = (false, None::<Instant>);
+    loop {
+        if app.wants_mouse != has_mouse {
+            has_mouse = app.wants_mouse;
+            if has_mouse {
+                execute!(io::stdout(), EnableMouseCapture)
+            } else {
+                execute!(io::stdout(), DisableMouseCapture)
+            }?;
+        }
+        let now = Instant::now();
+        let next_work = app.work(now, Some(now + SLICE));
+        let is_behind = next_work.is_some_and(|due| due <= Instant::now());
+        if !is_behind || last_frame.is_none_or(|drawn| drawn.elapsed() >= FRAME) {
+            display.draw(|frame| app.draw(frame.buffer_mut()))?;
+            last_frame = Some(Instant::now());
+        }
+
+        // With nothing to do this sleeps for good. All that has queued up is handled before the
+        // next frame, so a held key builds no backlog.
+        let first = match wakes.recv_timeout(
+            next_work.map_or(Duration::MAX, |due| due.saturating_duration_since(Instant::now())),
+        ) {
+            Err(RecvTimeoutError::Disconnected) => return Ok(()),
+            received => received.ok(),
+        };
+        for wake in first.into_iter().chain(wakes.try_iter()) {
+            last_frame = None;
+            let request = match wake {
+                Wake::Input(event) => app.handle(&event),
+                Wake::InputFailed(error) => return Err(error.into()),
+                #[cfg(unix)]
+                Wake::Suspend => Some(Request::Suspend),
+            };
+            match request {
+                Some(Request::Quit) => return Ok(()),
+                Some(Request::Suspend) => {
+                    restore();
+                    #[cfg(unix)]
+                    unix::stop_until_continued()?;
+                    (display, has_mouse) = (take_over()?, false);
+                }
+                None => {}
+            }
+        }
+    }
+}
+
+/// Input has a thread of its own, because crossterm's read never returns once the terminal is gone.
+fn read_input(wakes: &Sender<Wake>) {
+    loop {
+        let sent = match crossterm::event::read() {
+            Ok(Event::Mouse(mouse)) if mouse.kind == MouseEventKind::Moved => Ok(()),
+            Ok(event) => wakes.send(Wake::Input(event)),
+            Err(error) => return drop(wakes.send(Wake::InputFailed(error))),
+        };
+        if sent.is_err() {
+            return;
+        }
+    }
+}
+
+fn take_over() -> io::Result<Display> {
+    TAKEN.store(true, Ordering::SeqCst);
+    terminal::enable_raw_mode()?;
+    execute!(io::stdout(), EnterAlternateScreen, Clear(ClearType::All))?;
+    // A frame leaves in one write, so it never tears.
+    Terminal::new(CrosstermBackend::new(BufWriter::with_capacity(1 << 18, io::stdout())))
+}
+
+/// The one way out, for quit, error, panic and signal alike. Calling it again does nothing.
+fn restore() {
+    if TAKEN.swap(false, Ordering::SeqCst) {
+        // If the terminal is gone these fail, and there is nothing left to restore.
+        execute!(io::stdout(), DisableMouseCapture, LeaveAlternateScreen, cursor::Show).ok();
+        terminal::disable_raw_mode().ok();
+        io::stdout().flush().ok();
+    }
+}
+
+#[cfg(unix)]
+mod unix {
+    use std::io;
+    use std::sync::mpsc::Sender;
+
+    use rustix::event::{PollFd, PollFlags, poll};
+    use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP};
+    use signal_hook::iterator::Signals;
+    use signal_hook::low_level::emulate_default_handler;
+
+    use super::{Wake, restore};
+
+    pub fn watch_for_signals(wakes: Sender<Wake>) -> io::Result<()> {
+        let mut signals = Signals::new([SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP])?;
+        std::thread::spawn(move || {
+            for signal in signals.forever() {
+                if signal != SIGTSTP || wakes.send(Wake::Suspend).is_err() {
+                    exit_on(signal);
+                }
+            }
+        });
+        // Not every process hears SIGHUP when its terminal closes, but the terminal always hangs up.
+        std::thread::spawn(|| {
+            let stdout = io::stdout();
+            let mut watched = [PollFd::new(&stdout, PollFlags::empty())];
+            while poll(&mut watched, None) == Err(rustix::io::Errno::INTR) {}
+            if watched[0].revents().contains(PollFlags::HUP) {
+                exit_on(SIGHUP);
+            }
+        });
+        Ok(())
+    }
+
+    fn exit_on(signal: i32) -> ! {
+        // Holding stdout keeps the main thread from drawing on the restored screen.
+        let _held = io::stdout().lock();
+        restore();
+        std::process::exit(128 + signal)
+    }
+
+    pub fn stop_until_continued() -> io::Result<()> {
+        emulate_default_handler(SIGTSTP)
+    }
+}

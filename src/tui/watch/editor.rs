@@ -1,0 +1,330 @@
+//! The editor's tools, and the input that each makes of a cell.
+
+use super::looking::cycled;
+use super::{Mode, Watch};
+use crate::interface::text::rough;
+use crate::interface::{Plan, Tile};
+use crate::math::Cell;
+use crate::math::random::Stream;
+use crate::sim::{Episodes, Input, Rounds, Simulation, Stage};
+use crate::tui::command::Command;
+use crate::tui::screen::Reply;
+use crate::world::rearrange::rearranged;
+
+/// The radii that the brush goes through.
+const BRUSHES: [u16; 4] = [0, 1, 2, 4];
+
+/// One stroke raises or lowers a reward by this share of the map's range.
+const STROKE: f64 = 0.1;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Tool {
+    Build(Tile),
+    Erase,
+    Drag,
+    Robot,
+    Subgoal,
+    Prize,
+    /// The lowest reward there is; like the paper's walls, it can be crossed.
+    Wall,
+    Raise,
+    Lower,
+    Start,
+}
+
+impl Tool {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Build(tile) => tile.name(),
+            Self::Erase => "erase",
+            Self::Drag => "drag",
+            Self::Robot => "robot",
+            Self::Subgoal => "subgoal",
+            Self::Prize => "reward",
+            Self::Wall => "wall",
+            Self::Raise => "raise",
+            Self::Lower => "lower",
+            Self::Start => "start",
+        }
+    }
+}
+
+/// A piece of furniture in the air, and the cell by which it is held.
+struct Carried {
+    cells: Vec<Cell>,
+    grip: Cell,
+}
+
+pub struct Editor {
+    tools: Vec<Tool>,
+    tool: Tool,
+    brush: u16,
+    carried: Option<Carried>,
+    /// The rewards of the prize and the wall.
+    extremes: (f64, f64),
+    shuffles: u32,
+}
+
+impl Editor {
+    pub fn new(run: &Simulation) -> Self {
+        let (tools, extremes) = match run.stage() {
+            Stage::Rounds(rounds) => {
+                let (low, high) = rounds.source.range();
+                let span = if high > low { high - low } else { 1.0 };
+                (
+                    vec![
+                        Tool::Prize,
+                        Tool::Wall,
+                        Tool::Raise,
+                        Tool::Lower,
+                        Tool::Erase,
+                        Tool::Start,
+                    ],
+                    (high + STROKE * span, high - span),
+                )
+            }
+            Stage::Episodes(episodes) => {
+                let tiles = episodes.target.spec().tools;
+                let drag = tiles.contains(&Tile::Furniture).then_some(Tool::Drag);
+                let subgoal = tiles.contains(&Tile::Goal).then_some(Tool::Subgoal);
+                (
+                    tiles
+                        .iter()
+                        .map(|&tile| Tool::Build(tile))
+                        .chain([Tool::Erase])
+                        .chain(drag)
+                        .chain([Tool::Robot])
+                        .chain(subgoal)
+                        .collect(),
+                    (0.0, 0.0),
+                )
+            }
+        };
+        let is_wide =
+            matches!(run.stage(), Stage::Rounds(_)) && run.setup().task.shape().width > 30;
+        Self {
+            tool: tools[0],
+            tools,
+            brush: if is_wide { 2 } else { 0 },
+            carried: None,
+            extremes,
+            shuffles: 0,
+        }
+    }
+
+    pub fn tools(&self) -> &[Tool] {
+        &self.tools
+    }
+
+    pub fn tool(&self) -> Tool {
+        self.tool
+    }
+
+    /// What Enter would do, in a few words.
+    pub fn advice(&self) -> String {
+        let brush = format!("brush {0}×{0}", 2 * self.brush + 1);
+        match self.tool {
+            _ if self.is_carrying() => "Move it, then Enter puts it down.".to_owned(),
+            Tool::Build(Tile::Start | Tile::Goal) | Tool::Robot => {
+                "Enter moves it here.".to_owned()
+            }
+            Tool::Build(_) => "Enter adds it, or takes it away.".to_owned(),
+            Tool::Erase => "Enter clears the cell.".to_owned(),
+            Tool::Drag => "Enter picks a piece up.".to_owned(),
+            Tool::Subgoal => "Enter makes an option to get here.".to_owned(),
+            Tool::Prize => format!("Enter paints {}; {brush}.", rough(self.extremes.0)),
+            Tool::Wall => format!("Enter paints {}; {brush}.", rough(self.extremes.1)),
+            Tool::Raise | Tool::Lower => format!("By a tenth of the range; {brush}."),
+            Tool::Start => "Enter restarts the run from here.".to_owned(),
+        }
+    }
+
+    pub fn is_carrying(&self) -> bool {
+        self.carried.is_some()
+    }
+
+    pub fn let_go(&mut self) {
+        self.carried = None;
+    }
+
+    /// The cells that the brush or the carried piece covers at `cursor`. Some may be off the map.
+    fn footprint(&self, cursor: Cell) -> Vec<Cell> {
+        let moved = |cell: Cell, grip: Cell| {
+            Cell::new(
+                cell.x.wrapping_add(cursor.x).wrapping_sub(grip.x),
+                cell.y.wrapping_add(cursor.y).wrapping_sub(grip.y),
+            )
+        };
+        if let Some(Carried { cells, grip }) = &self.carried {
+            return cells.iter().map(|&cell| moved(cell, *grip)).collect();
+        }
+        let radius = if self.tool == Tool::Start { 0 } else { self.brush };
+        let square = crate::math::Shape::new(2 * radius + 1, 2 * radius + 1).cells();
+        square.map(|cell| moved(cell, Cell::new(radius, radius))).collect()
+    }
+
+    fn paint(&self, tool: Tool, cursor: Cell, run: &Simulation, rounds: &Rounds) -> Input {
+        let (prize, wall) = self.extremes;
+        let original = if let crate::sim::Task::Landscape { target, .. } = &run.setup().task {
+            target
+        } else {
+            &rounds.source
+        };
+        let reward = |cell| match tool {
+            Tool::Prize => prize,
+            Tool::Wall => wall,
+            Tool::Raise => rounds.target.rewards()[cell] + STROKE * (prize - wall),
+            Tool::Lower => rounds.target.rewards()[cell] - STROKE * (prize - wall),
+            _ => original.rewards()[cell],
+        };
+        let cells =
+            self.footprint(cursor).into_iter().filter(|&cell| rounds.target.shape().contains(cell));
+        Input::Paint(cells.map(|cell| (cell, reward(cell))).collect())
+    }
+
+    /// The input that `tool` makes of `cursor`, or none if it only picks a piece up.
+    fn furnish(&mut self, tool: Tool, cursor: Cell, plan: &Plan) -> Result<Option<Input>, String> {
+        let changes = match (tool, &self.carried) {
+            (Tool::Robot, _) => return Ok(Some(Input::Place(cursor))),
+            (Tool::Subgoal, _) => return Ok(Some(Input::Subgoal(cursor))),
+            (Tool::Drag, None) if plan[cursor] != Tile::Furniture => {
+                return Err("there is no furniture there to drag".into());
+            }
+            (Tool::Drag, None) => {
+                self.carried = Some(Carried { cells: plan.piece(cursor), grip: cursor });
+                return Ok(None);
+            }
+            (Tool::Drag, Some(Carried { cells, .. })) => {
+                let lifted: Vec<_> = cells
+                    .iter()
+                    .filter(|&&cell| plan[cell] == Tile::Furniture)
+                    .map(|&cell| (cell, Tile::Floor))
+                    .collect();
+                let (cleared, spots) = (plan.with(&lifted), self.footprint(cursor));
+                if spots.iter().any(|&spot| !plan.shape().contains(spot) || cleared[spot].blocks())
+                {
+                    return Err("the piece does not fit there".into());
+                }
+                lifted
+                    .into_iter()
+                    .chain(spots.into_iter().map(|spot| (spot, Tile::Furniture)))
+                    .collect()
+            }
+            (Tool::Build(unique @ (Tile::Start | Tile::Goal)), _) => plan
+                .cells_with(unique)
+                .map(|old| (old, Tile::Floor))
+                .chain([(cursor, unique)])
+                .collect(),
+            (Tool::Build(tile), _) => vec![(cursor, tile)],
+            _ => vec![(cursor, Tile::Floor)],
+        };
+        Ok(Some(Input::Build(plan.changes_to(&plan.with(&changes)))))
+    }
+
+    /// A random rearrangement of the source that leaves the robot's cell clear.
+    fn shuffled(&mut self, run: &Simulation, episodes: &Episodes) -> Option<Input> {
+        let draws = std::iter::repeat_with(|| {
+            self.shuffles += 1;
+            // Scenarios draw their own layouts from the low end of this stream.
+            rearranged(
+                episodes.source.plan(),
+                &mut Stream::Layout.of(run.seed() ^ run.tick(), u32::MAX - self.shuffles),
+            )
+        });
+        let plan = draws
+            .take(20)
+            .find(|plan| !plan[episodes.here()].blocks() && plan != episodes.target.plan())?;
+        Some(Input::Build(episodes.target.plan().changes_to(&plan)))
+    }
+}
+
+impl Watch {
+    pub(super) fn edit(&mut self, command: Command) -> Reply {
+        let (Mode::Editing(editor), Some(cursor)) = (&mut self.mode, self.look.cursor) else {
+            return Reply::Ignored;
+        };
+        match (command, self.session.run().stage()) {
+            (Command::Confirm, _) => {
+                let tool = self.tool_for(cursor);
+                return self.use_tool(tool, cursor, false);
+            }
+            (Command::Erase, _) => return self.use_tool(Tool::Erase, cursor, false),
+            (Command::Shuffle, Stage::Episodes(episodes)) => {
+                let input = editor
+                    .shuffled(self.session.run(), episodes)
+                    .ok_or("this plan has no other arrangement".to_owned());
+                return refusal(input.and_then(|input| self.session.record(input)));
+            }
+            (Command::Brush, _) => {
+                editor.brush = cycled(&BRUSHES, Some(editor.brush), true).unwrap_or(0)
+            }
+            _ => {
+                editor.tool =
+                    cycled(&editor.tools, Some(editor.tool), command == Command::NextTool)
+                        .unwrap_or(editor.tool);
+                editor.let_go();
+            }
+        }
+        Reply::Done
+    }
+
+    /// The tool in hand, which erases what it would otherwise build a second time.
+    pub(super) fn tool_for(&self, cell: Cell) -> Tool {
+        let Mode::Editing(Editor { tool, .. }) = self.mode else { return Tool::Erase };
+        match (tool, self.session.run().stage()) {
+            (Tool::Build(Tile::Start | Tile::Goal), _) => tool,
+            (Tool::Build(tile), Stage::Episodes(episodes))
+                if episodes.target.plan()[cell] == tile =>
+            {
+                Tool::Erase
+            }
+            _ => tool,
+        }
+    }
+
+    /// Applies `tool` at `cell`. If it `continues` a stroke, one undo takes both back.
+    pub(super) fn use_tool(&mut self, tool: Tool, cell: Cell, continues: bool) -> Reply {
+        let (Mode::Editing(editor), run) = (&mut self.mode, self.session.run()) else {
+            return Reply::Ignored;
+        };
+        let input = match (tool, run.stage()) {
+            (Tool::Start, _) => {
+                self.session.restart(run.seed(), Some(Input::Place(cell)));
+                return Reply::Done;
+            }
+            (Tool::Subgoal, _)
+                if self.session.lanes.iter().all(|lane| {
+                    !lane.contender.agent.sees_target && lane.run().view().options().is_empty()
+                }) =>
+            {
+                Err("this agent has no options; m switches to one that has".to_owned())
+            }
+            (_, Stage::Rounds(rounds)) => Ok(Some(editor.paint(tool, cell, run, rounds))),
+            (_, Stage::Episodes(episodes)) => editor.furnish(tool, cell, episodes.target.plan()),
+        };
+        refusal(input.and_then(|input| {
+            match input {
+                None => return Ok(()),
+                Some(Input::Build(changes)) if changes.is_empty() => {}
+                Some(input) if continues => self.session.amend(input)?,
+                Some(input) => self.session.record(input)?,
+            }
+            editor.let_go();
+            Ok(())
+        }))
+    }
+
+    /// Tells the map which cells the tool is over.
+    pub(super) fn trace_footprint(&mut self) {
+        self.look.footprint = match (&self.mode, self.look.cursor) {
+            (Mode::Editing(editor), Some(cursor)) if editor.is_carrying() || editor.brush > 0 => {
+                editor.footprint(cursor)
+            }
+            _ => Vec::new(),
+        };
+    }
+}
+
+fn refusal(outcome: Result<(), String>) -> Reply {
+    outcome.map_or_else(|reason| Reply::refuse(format!("Refused: {reason}.")), |()| Reply::Done)
+}

@@ -1,0 +1,233 @@
+//! The main screen: a run, or a race of two, to step through, inspect and edit.
+
+mod agents;
+mod editor;
+mod layout;
+mod looking;
+mod mouse;
+mod person;
+mod player;
+mod reader;
+mod tuning;
+
+use std::time::Instant;
+
+use crossterm::event::MouseEvent;
+use ratatui::buffer::Buffer;
+use ratatui::layout::Rect;
+
+use self::editor::Editor;
+pub use self::editor::Tool;
+use self::mouse::{Gesture, Targets};
+use self::player::Player;
+pub use self::reader::Reader;
+pub use self::tuning::tunable;
+use super::command::{Command, Context};
+use super::dialog::unused_file_name;
+use super::look::Look;
+use super::opening::Opening;
+use super::panel::{Layer, PageText};
+use super::screen::{Chrome, Placement, Reply, Screen, Topic};
+use super::session::Session;
+use crate::scenario::MAX_SEED;
+use crate::sim::{Goal, Stage};
+
+/// What the arrow keys and Enter are for.
+pub enum Mode {
+    Watching,
+    Inspecting,
+    Editing(Editor),
+    Tuning { selected: usize },
+}
+
+pub struct Watch {
+    session: Session,
+    opening: Opening,
+    look: Look,
+    mode: Mode,
+    player: Player,
+    lesson: Option<(Reader, PageText)>,
+    targets: Targets,
+    gesture: Option<Gesture>,
+}
+
+impl Watch {
+    pub fn new(session: Session, opening: Opening) -> Self {
+        // A person who could see the target would have nothing to decide.
+        let is_blind = session.person().is_some_and(|run| matches!(run.stage(), Stage::Rounds(_)));
+        let look =
+            Look::new(if is_blind { Layer::Measured } else { Layer::first_for(session.run()) });
+        Self {
+            session,
+            opening,
+            look,
+            mode: Mode::Watching,
+            player: Player::default(),
+            lesson: None,
+            targets: Targets::default(),
+            gesture: None,
+        }
+    }
+
+    /// Commands that move through time.
+    fn travel(&mut self, command: Command) -> Reply {
+        let session = &mut self.session;
+        let was_playing = self.player.pause();
+        session.stop();
+        match command {
+            Command::Step if session.step() => {}
+            Command::Step if session.person().is_some_and(|run| !run.is_finished()) => {}
+            Command::Step => {
+                return Reply::say(
+                    "The run is over. r restarts it, R draws a new seed, and ← goes back.",
+                );
+            }
+            Command::Back => session.step_back(),
+            Command::NextPeriod => session.go_to(session.next_period()),
+            Command::PreviousPeriod => session.go_to(session.previous_period()),
+            Command::NextAlarm => session.head_for(Goal::Alarms(session.run().record().alarms + 1)),
+            Command::PreviousAlarm => match session.previous_alarm() {
+                Some(alarm) => session.go_to(alarm),
+                None => return Reply::refuse("There has been no earlier alarm."),
+            },
+            Command::ToStart => session.go_to(Goal::START),
+            Command::ToEnd => session.head_for(Goal::END),
+            Command::Play if !was_playing => self.player.play(None),
+            Command::Restart => session.restart(session.scenario.seed, None),
+            Command::Reseed => session.restart((session.scenario.seed + 1) % (MAX_SEED + 1), None),
+            Command::Undo if session.undo() => {
+                return Reply::say("Undone, back at the moment of that change. U redoes it.");
+            }
+            Command::Redo if session.redo() => {}
+            Command::Undo => return Reply::refuse("There is nothing to undo."),
+            Command::Redo => return Reply::refuse("There is nothing to redo."),
+            _ => {}
+        }
+        Reply::Done
+    }
+
+    /// Closes the innermost thing that is open.
+    fn close(&mut self) -> Reply {
+        match &mut self.mode {
+            _ if self.session.is_travelling() => self.session.stop(),
+            Mode::Editing(editor) if editor.is_carrying() => editor.let_go(),
+            Mode::Watching if self.look.option.is_some() => self.look.option = None,
+            Mode::Watching if self.look.featured.is_some() => self.look.featured = None,
+            Mode::Watching => return Reply::Ignored,
+            _ => self.enter(Mode::Watching),
+        }
+        Reply::Done
+    }
+
+    fn reload(&self) -> Reply {
+        if let Some((reader, _)) = &self.lesson {
+            return reader.reloaded(self.opening.clone());
+        }
+        let opening = self.opening.clone();
+        Reply::open(Placement::Instead, || opening.open())
+    }
+}
+
+impl Screen for Watch {
+    fn contexts(&self) -> Vec<Context> {
+        let (run, person) = (
+            self.session.run(),
+            self.session.person().filter(|_| matches!(self.mode, Mode::Watching)),
+        );
+        let on_landscape = matches!(run.stage(), Stage::Rounds(_));
+        let is_editing = matches!(self.mode, Mode::Editing(_));
+        let contexts = [
+            (Context::Run, true),
+            (Context::Map, true),
+            (Context::Options, on_landscape || !run.view().options().is_empty()),
+            (Context::Alarms, run.view().detector(run.here()).is_some()),
+            (Context::Lesson, self.lesson.is_some()),
+            (Context::Cursor, is_editing || matches!(self.mode, Mode::Inspecting)),
+            (Context::Editing, is_editing),
+            (Context::EditingRewards, is_editing && on_landscape),
+            (Context::EditingPlan, is_editing && !on_landscape),
+            (Context::Settings, matches!(self.mode, Mode::Tuning { .. })),
+            (Context::Picking, person.is_some()),
+            (Context::Steering, person.is_some() && !on_landscape),
+        ];
+        contexts.into_iter().filter_map(|(context, holds)| holds.then_some(context)).collect()
+    }
+
+    fn obey(&mut self, command: Command) -> Reply {
+        use Command::*;
+        let reply = match (command, &self.mode) {
+            (
+                Step | Back | NextPeriod | PreviousPeriod | NextAlarm | PreviousAlarm | ToStart
+                | ToEnd | Play | Restart | Reseed | Undo | Redo,
+                _,
+            ) => self.travel(command),
+            (Faster | Slower, _) => Reply::say(self.player.change_speed(command == Faster)),
+            (NextPage | PreviousPage, _) => self.turn_page(command == NextPage),
+            (Pick(choice), _) => self.guess(choice).unwrap_or_else(|| self.change_look(command)),
+            (Arrow(_) | Confirm, Mode::Tuning { .. }) => self.tune(command),
+            (Arrow(_) | Confirm, Mode::Watching) => self.play_by_hand(command),
+            (Confirm | NextTool | PreviousTool | Erase | Brush | Shuffle, Mode::Editing(_)) => {
+                self.edit(command)
+            }
+            (SwitchAgent | Race | Compare, _) => self.ask_for_agents(command),
+            (SaveRun, _) => Reply::Prompt {
+                topic: Topic::RunFile,
+                title: "Save this run".to_owned(),
+                help: "It reopens at this step, edits included, with: gridhop FILE".to_owned(),
+                text: unused_file_name(self.name(), "toml"),
+            },
+            (Reload, _) => self.reload(),
+            (Close, _) => self.close(),
+            _ => self.change_look(command),
+        };
+        self.trace_footprint();
+        reply
+    }
+
+    fn answer(&mut self, topic: Topic, text: &str) -> Reply {
+        match topic {
+            Topic::RunFile => match self.session.saved_run() {
+                // Without its ending, the file would reopen as a table or a plan.
+                Ok(run) if text.to_lowercase().ends_with(".toml") => {
+                    Reply::SaveRun { path: text.into(), text: run }
+                }
+                Ok(run) => Reply::SaveRun { path: format!("{text}.toml").into(), text: run },
+                Err(error) => Reply::refuse(error.to_string()),
+            },
+            Topic::Setting(param) => self.set(param, &crate::interface::Value::parse(text)),
+            _ => self.take_agents(topic, text).unwrap_or_else(Reply::refuse),
+        }
+    }
+
+    fn point(&mut self, mouse: MouseEvent) -> Reply {
+        let reply = self.follow_mouse(mouse);
+        self.trace_footprint();
+        reply
+    }
+
+    fn work(&mut self, now: Instant, deadline: Option<Instant>) -> Option<Instant> {
+        let next_step = self.player.advance(&mut self.session, now, deadline);
+        self.session.work(deadline);
+        if self.session.has_work() { Some(now) } else { next_step }
+    }
+
+    fn draw(&mut self, chrome: &Chrome, area: Rect, buffer: &mut Buffer) {
+        self.targets.maps = self.draw_run(chrome, area, buffer);
+    }
+
+    fn draw_status(&mut self, row: Rect, buffer: &mut Buffer) -> u16 {
+        self.draw_transport(row, buffer)
+    }
+
+    fn name(&self) -> &str {
+        &self.session.scenario.name
+    }
+
+    fn has_unsaved_edits(&self) -> bool {
+        self.session.has_unsaved_edits()
+    }
+
+    fn mark_saved(&mut self) {
+        self.session.mark_saved();
+    }
+}
