@@ -9,6 +9,7 @@ use serde_json::json;
 use super::compare::make_folder;
 use super::output::{self, Format, Output};
 use crate::agent::Registry;
+use crate::experiment::batch::MAX_RUNS;
 use crate::experiment::reproduce::{self, BOUND, Exhibit, Finding, Study};
 use crate::experiment::sheet::Sheet;
 use crate::interface::text::plain;
@@ -40,6 +41,10 @@ pub struct Reproduce {
     #[arg(long, value_name = "KEY=VALUE", requires = "target")]
     set: Vec<String>,
 
+    /// How many runs stand behind every figure [default: 20 to 1000, by their cost]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(2..=i64::from(MAX_RUNS)))]
+    runs: Option<u32>,
+
     /// The seed of the first run
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     seed: Option<u64>,
@@ -50,7 +55,7 @@ pub struct Reproduce {
 
 impl Reproduce {
     pub fn execute(self, registry: &Registry) -> anyhow::Result<()> {
-        let Self { figure, out, source, target, set, seed, output } = self;
+        let Self { figure, out, source, target, set, runs, seed, output } = self;
         let exhibits = reproduce::exhibits(figure.as_deref())?;
         let is_own_pair = target.is_some();
         ensure!(
@@ -58,7 +63,7 @@ impl Reproduce {
             "--target is for the bound alone: write `gridhop reproduce {BOUND}` before it"
         );
         let overrides = Overrides { seed, source, target, set, ..Overrides::default() };
-        let study = Study::new(registry, &overrides)?;
+        let study = Study::new(registry, &overrides, runs)?;
         out.as_deref().map(make_folder).transpose()?;
 
         let bar = output::progress_bar(exhibits.len() as u64);
@@ -110,13 +115,13 @@ fn claims(findings: &[(&str, Finding)]) -> Sheet {
 
 /// Each claim after its figure and verdict, with the measurement beneath.
 fn verdicts(findings: &[(&str, Finding)]) -> String {
-    let indent = " ".repeat(18);
+    let indent = " ".repeat(19);
     let below = textwrap::Options::new(100).initial_indent(&indent).subsequent_indent(&indent);
     let mut text = String::new();
     for (name, finding) in findings {
         for claim in &finding.claims {
             let whose = if claim.is_published { "" } else { "Ours: " };
-            text += &format!("{name:<10}{:<8}{whose}{}\n", claim.verdict(), claim.statement);
+            text += &format!("{name:<10}{:<9}{whose}{}\n", claim.verdict(), claim.statement);
             text += &(textwrap::fill(&claim.measured, &below) + "\n");
         }
     }

@@ -1,19 +1,23 @@
 //! The bound, comparisons, and the reproduction of both papers.
 
+use std::collections::BTreeMap;
+use std::fs::DirEntry;
+use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use gridhop::agent::{AgentSpec, Build, Origin};
 use gridhop::experiment::bound;
 use gridhop::experiment::compare::{Comparison, Measure};
-use gridhop::interface::{Axes, Settings};
+use gridhop::interface::{Axes, Decision, Ending, EpisodeAgent, Settings, Turn, View};
 use gridhop::math::random::Stream;
 use gridhop::math::{Grid, Shape};
-use gridhop::scenario::{Overrides, Scenario};
-use gridhop::sim::{Simulation, Task};
+use gridhop::scenario::{Contender, Overrides, Scenario};
+use gridhop::sim::{Simulation, Stage, Task};
 use gridhop::world::Landscape;
 use rand::RngExt;
 
-use crate::support::{load, mean, runs_of};
+use crate::support::{error_of, gridhop, json_of, load, mean, reference, runs_of};
 
 fn bundled(name: &str) -> Scenario {
     load(name, &Overrides::default())
@@ -129,4 +133,273 @@ fn cancelling_keeps_the_finished_runs() {
     assert!((10..1000).contains(&last.runs_done) && last.runs_done == results.runs_done());
     assert_eq!(last.standings[1].curve[0].count(), last.runs_done);
     assert_eq!(last.examples.len(), 2);
+}
+
+#[test]
+fn regret_in_a_home_is_against_an_oracle_in_the_same_world() {
+    let scenario = bundled("home-live");
+    let agents = ["source:episodes=25", "source:episodes=8:shuffle=false"];
+    let results = Comparison::named(&scenario, &agents, 3).unwrap().run();
+    let scores = |agent: &str| {
+        runs_of(&scenario, agent, 3, |run| run.record().scores.iter().copied().collect::<Vec<_>>())
+            .concat()
+    };
+    for (agent, standing) in agents.into_iter().zip(&results.standings) {
+        let (own, best) = (scores(agent), scores(&agent.replace("source", "oracle")));
+        let lost: Vec<f64> = best.iter().zip(&own).map(|(a, b)| a.reward - b.reward).collect();
+        let won = own.iter().map(|score| f64::from(score.ending == Some(Ending::Terminal)));
+        assert_near(standing.interval(Measure::Regret).mean, mean(&lost), 1e-9);
+        assert_near(standing.interval(Measure::Success).mean, mean(&won.collect::<Vec<_>>()), 1e-9);
+    }
+}
+
+#[test]
+fn cancelling_stops_inside_a_run() {
+    static CANCEL: AtomicBool = AtomicBool::new(false);
+
+    /// Thinks for ever, so that its run can end only by being cancelled.
+    #[derive(Clone)]
+    struct Dreamer;
+    impl View for Dreamer {}
+    impl EpisodeAgent for Dreamer {
+        fn act(&mut self, _: usize, _: &mut Turn) -> Decision {
+            CANCEL.store(true, Ordering::Relaxed);
+            Decision::Think
+        }
+    }
+    static DREAMER: AgentSpec = AgentSpec {
+        name: "dreamer",
+        label: "dreamer",
+        about: "",
+        origin: Origin::Custom,
+        params: &[],
+        sees_target: false,
+        build: Build::Episodes(&[], |_| Ok(Box::new(Dreamer))),
+    };
+
+    let comparison =
+        Comparison::new(&bundled("hallways"), &[Contender::plain(&DREAMER)], 5).unwrap();
+    let background = std::thread::spawn(move || comparison.run_watched(&CANCEL, |_| {}));
+    let snapshot = background.join().unwrap().snapshot();
+    assert!(snapshot.runs_done == 0 && snapshot.examples.is_empty());
+}
+
+#[test]
+fn only_a_bounded_batch_of_curves_is_held_however_many_runs_there_are() {
+    let comparison =
+        Comparison::named(&bundled("four-rooms"), &["source:length=1"], 40_000).unwrap();
+    let (mut done, mut largest_batch) = (0, 0);
+    let results = comparison.run_watched(&AtomicBool::new(false), |results| {
+        largest_batch = largest_batch.max(results.runs_done() - done);
+        done = results.runs_done();
+    });
+    assert!(done == 40_000 && largest_batch < 6000, "{largest_batch}");
+    assert!(size_of_val(&results.outcomes[0][0]) <= 56);
+}
+
+#[test]
+fn random_search_measures_every_cell_before_any_twice() {
+    let tallies = runs_of(&bundled("four-rooms"), "random", 5, |run| {
+        let Stage::Rounds(rounds) = run.stage() else { unreachable!() };
+        let counts = rounds.target.shape().cells().map(|cell| rounds.measured(cell).unwrap().0);
+        (counts.max().unwrap(), rounds.regret())
+    });
+    assert_eq!(tallies, [(2, 0.0); 5]);
+}
+
+#[test]
+fn q_learning_finds_the_goal_given_enough_samples() {
+    let agent = "q-learning:rounds=2000:optimism=1:update_gamma=0.9";
+    let results = Comparison::named(&bundled("four-rooms"), &[agent], 10).unwrap().run();
+    assert!(results.standings[0].interval(Measure::Success).mean >= 0.9);
+}
+
+#[test]
+fn on_bumps_seapot_leads_the_reuse_baselines_in_jump_start_and_mean_return() {
+    let overrides = Overrides { set: vec!["sensor=false".into()], ..Overrides::default() };
+    let scenario = load("home-random", &overrides);
+    let results =
+        Comparison::named(&scenario, &["seapot", "ppr", "shaping", "bpr"], 50).unwrap().run();
+    for rival in &results.standings[1..] {
+        for measure in [Measure::JumpStart, Measure::Mean] {
+            let difference = rival.difference(measure);
+            assert!(difference.high < 0.0, "{} in {measure:?}: {difference:?}", rival.label);
+        }
+    }
+}
+
+/// The rows that `gridhop compare` prints as JSON for one measure.
+fn compared(command: &str, measure: &str) -> Vec<serde_json::Value> {
+    let mut rows = json_of(&words(command))["results"].as_array().unwrap().clone();
+    rows.retain(|row| row["measure"] == measure);
+    rows
+}
+
+fn words(command: &str) -> Vec<&str> {
+    command.split(' ').collect()
+}
+
+fn files_in(folder: &Path) -> BTreeMap<String, Vec<u8>> {
+    let entries = std::fs::read_dir(folder).unwrap().map(Result::unwrap);
+    let file = |entry: DirEntry| {
+        (entry.file_name().into_string().unwrap(), std::fs::read(entry.path()).unwrap())
+    };
+    entries.map(file).collect()
+}
+
+#[test]
+fn output_is_identical_on_one_thread_and_on_many() {
+    for command in [
+        "compare four-rooms --agents taprl,random --runs 77 --sweep epsilon=0.1,0.9",
+        "compare home-random --agents seapot,source --runs 9 --set episodes=10 --format csv",
+    ] {
+        let [one, many] = ["1", "7"].map(|threads| {
+            let folder = tempfile::tempdir().unwrap();
+            let mut gridhop = gridhop(&words(command));
+            gridhop.arg("--out").arg(folder.path()).env("RAYON_NUM_THREADS", threads);
+            (gridhop.assert().success().get_output().stdout.clone(), files_in(folder.path()))
+        });
+        assert!(one == many, "{command}");
+        assert_eq!(one.1.len(), 7, "three tables, and two figures twice");
+        assert!(one.1["curves.png"].starts_with(b"\x89PNG"));
+    }
+}
+
+#[test]
+fn sweeps_make_a_grid_and_settings_reach_every_agent_that_has_them() {
+    let command = "compare four-rooms --agents source,taprl,taprl:preferred=9,9:options=1 --runs 2 \
+                   --sweep rounds=2,3 --sweep utility=final,sum --set options=4";
+    let samples: Vec<_> =
+        compared(command, "samples").iter().map(|row| row["mean"].clone()).collect();
+    assert_eq!(samples, [0., 8., 2., 0., 56., 14., 0., 12., 3., 0., 84., 21.]);
+
+    let set =
+        compared("compare four-rooms --agents source,taprl,q-learning --set epsilon=1", "regret");
+    let own = compared(
+        "compare four-rooms --agents source,taprl:epsilon=1,q-learning:epsilon=1",
+        "regret",
+    );
+    assert!(set.iter().zip(&own).all(|(a, b)| a["mean"] == b["mean"] && a["sd"] == b["sd"]));
+}
+
+#[test]
+fn one_run_claims_no_interval() {
+    let rows = compared("compare four-rooms --agents taprl,source --runs 1", "final_reward");
+    assert!(
+        rows[1]["mean"] == 198.0 && rows[1]["low"].is_null() && rows[1]["difference_low"].is_null()
+    );
+}
+
+#[test]
+fn mistakes_are_named_before_anything_runs() {
+    for (command, expected) in [
+        ("compare four-rooms --agents tarpl", "did you mean `taprl`?"),
+        ("compare four-rooms --agents seapot", "does not run in a landscape"),
+        ("compare four-rooms --sweep epsilon", "write KEY=V1,V2"),
+        ("compare four-rooms --sweep epsilon=0.5,2", "a number from 0 to 1"),
+        ("compare four-rooms --sweep rounds=1 --sweep rounds=2", "swept twice"),
+        ("compare four-rooms --agents source --set epsilon=0.1", "unknown setting `epsilon`"),
+        ("compare home --success 3", "is for landscapes"),
+        ("compare four-rooms --out Cargo.toml", "cannot write into this folder"),
+        ("reproduce taprl-12", "unknown figure `taprl-12`"),
+        ("reproduce --source a.csv --target b.csv", "for the bound alone"),
+    ] {
+        let message = error_of(&words(command));
+        assert!(message.contains(expected), "{command}: {message}");
+    }
+}
+
+#[test]
+fn the_bound_is_drawn_for_a_pair_of_ones_own_whose_names_stay_text() {
+    let folder = tempfile::tempdir().unwrap();
+    let [source, target, out] =
+        ["a&b [x](y).csv", "up.csv", "out"].map(|name| folder.path().join(name));
+    std::fs::write(&source, "1,5,2,0\n3,9,4,1\n").unwrap();
+    std::fs::write(&target, "3,7,4,2\n5,11,6,3\n").unwrap();
+    let [source_name, target_name, out_name] =
+        [&source, &target, &out].map(|path| path.to_str().unwrap());
+    let pair = ["--source", source_name, "--target", target_name];
+    let printed = json_of(
+        &[&words("reproduce taprl-6 --set gamma=0.5 --out")[..], &[out_name], &pair].concat(),
+    );
+
+    // Every reward is 2 higher, so every value is 2 / (1 − γ) higher.
+    assert_near(printed["bound"][0]["value"].as_f64().unwrap(), 4.0, 1e-6);
+    let text = |name: &str| std::fs::read_to_string(out.join(name)).unwrap();
+    assert!(text("taprl-6.svg").contains("a&amp;b"));
+    assert!(text("claims.md").contains(r"a\&b \[x\](y).csv"));
+    assert!(error_of(&["reproduce", "--source", source_name]).contains("not on the paper's"));
+}
+
+/// The verdict that `gridhop reproduce` printed on the claim that contains `words`.
+fn verdict<'a>(printed: &'a serde_json::Value, words: &str) -> &'a str {
+    let mut claims = printed["claims"].as_array().unwrap().iter();
+    let claim = claims.find(|claim| claim["claim"].as_str().unwrap().contains(words)).unwrap();
+    claim["verdict"].as_str().unwrap()
+}
+
+#[test]
+fn reproducing_a_figure_writes_its_files_and_a_page_that_names_the_stand_in() {
+    let folder = tempfile::tempdir().unwrap();
+    let printed = json_of(&["reproduce", "taprl-6", "--out", folder.path().to_str().unwrap()]);
+    assert_eq!(verdict(&printed, "Theorem 1"), "holds");
+    assert_eq!(verdict(&printed, "lowest at Δ = 6"), "fails");
+    assert_eq!(verdict(&printed, "rises with γ"), "partly");
+    let files = files_in(folder.path());
+    assert!(files.keys().eq(["claims.md", "taprl-6.csv", "taprl-6.png", "taprl-6.svg"]));
+    let page = String::from_utf8_lossy(&files["claims.md"]);
+    assert!(
+        page.contains("stand-in") && page.contains("holds 2, partly 1, unclear 0, fails 1"),
+        "{page}"
+    );
+}
+
+#[test]
+#[ignore = "needs GRIDHOP_REFERENCE_DATA"]
+fn the_sweeps_on_the_authors_map_match_the_reference() {
+    let map = reference("metamaterial/source_reward_model.npy");
+    for (sweep, expected) in [
+        ("epsilon=0.05,0.1,0.25,0.5,0.75,0.99", &[35.3, 40.4, 49.4, 56.6, 57.8, 57.5][..]),
+        ("rounds=5,25,50,75,100", &[52.7, 56.5, 57.3, 57.9, 58.2]),
+    ] {
+        let command = words("compare metamaterial --agents taprl --runs 1000 --sweep");
+        let printed =
+            json_of(&[&command[..], &[sweep, "--source", map.to_str().unwrap()]].concat());
+        let rows = printed["results"].as_array().unwrap().iter();
+        let means: Vec<_> = rows.filter(|row| row["measure"] == "final_reward").collect();
+        assert_eq!(means.len(), expected.len());
+        for (row, &expected) in means.iter().zip(expected) {
+            assert_near(row["mean"].as_f64().unwrap(), expected, 1.0);
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs GRIDHOP_REFERENCE_DATA"]
+fn both_of_the_authors_files_show_that_the_poor_start_misses_the_ridges() {
+    for file in ["source_reward_model.npy", "phononic_dataset_new.csv"] {
+        let path = reference(&format!("metamaterial/{file}"));
+        let printed = json_of(&["reproduce", "taprl-7", "--source", path.to_str().unwrap()]);
+        assert!(printed["data"].as_str().unwrap().contains(file));
+        assert_eq!(verdict(&printed, "From the poor start"), "partly");
+        assert_eq!(verdict(&printed, "From the good start"), "holds");
+    }
+}
+
+#[test]
+fn every_figure_is_reproduced_and_shown_on_the_page() {
+    let folder = tempfile::tempdir().unwrap();
+    gridhop(&words("reproduce --runs 2 --out")).arg(folder.path()).assert().success();
+    let files = files_in(folder.path());
+    let page = String::from_utf8_lossy(&files["claims.md"]);
+    assert!(page.contains("Guided with 100 samples") && !page.contains("NaN"));
+    let taprl = (3..=11).map(|number| format!("taprl-{number}"));
+    for name in
+        taprl.chain(["seapot-1", "seapot-2", "seapot-3", "guided", "patch"].map(String::from))
+    {
+        assert!(page.contains(&format!("({name}.png)")), "{name}");
+        for ending in ["csv", "svg", "png"] {
+            assert!(files[&format!("{name}.{ending}")].len() > 500, "{name}.{ending}");
+        }
+    }
 }

@@ -16,6 +16,7 @@ const FONT: &str = "DejaVu Sans, sans-serif";
 pub const INK: RGBColor = RGBColor(30, 33, 40);
 pub const MUTED: RGBColor = RGBColor(95, 101, 112);
 pub const FAINT: RGBColor = RGBColor(226, 229, 234);
+pub const STRIPE: RGBColor = RGBColor(244, 246, 248);
 
 /// How many lines can be told apart by their markers alone.
 pub const STYLES: usize = 12;

@@ -4,7 +4,7 @@ use plotters::coord::ranged1d::Ranged;
 use plotters::coord::types::RangedCoordf64;
 use plotters::prelude::{Color, DrawingBackend};
 
-use super::canvas::{Align, Canvas, FAINT, INK, MUTED, Point, Region, colour};
+use super::canvas::{Align, Canvas, FAINT, INK, MUTED, Point, Region, STRIPE, colour};
 use super::{Chart, Series, style_of};
 use crate::interface::text::{exact, rough};
 use crate::math::stats::Interval;
@@ -166,6 +166,10 @@ pub fn draw_ranking(
     let ends = rows.iter().flat_map(|(_, value)| [value.low, value.mean, value.high]);
     let x = Scale::over(ends, (left, right));
     let bottom = region.top + pitch * rows.len() as f64;
+    for row in (0..rows.len()).step_by(2) {
+        let top = region.top + pitch * row as f64;
+        canvas.rectangle([[region.left - 6.0, top], [region.right + 6.0, top + pitch]], STRIPE);
+    }
     let ticks = x.ticks(70.0);
     for &tick in &ticks {
         let (across, room) = (x.place(tick), (right - left) / ticks.len() as f64);
@@ -176,7 +180,6 @@ pub fn draw_ranking(
     for (style, (name, interval)) in rows.iter().enumerate() {
         let y = region.top + pitch * (style as f64 + 0.5);
         canvas.text_within(name, [region.left, y], size, names, INK, Align::Left);
-        canvas.line(&[[left, y], [right, y]], FAINT, 1.0);
         if interval.margin().is_finite() {
             let ends = [interval.low, interval.high].map(|end| [x.place(end), y]);
             whisker(canvas, ends, [0.0, 4.0], style);

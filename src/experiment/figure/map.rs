@@ -74,6 +74,19 @@ impl Map {
         canvas.text(&y_label, [region.left + 10.0, middle[1]], LABEL_SIZE, INK, Align::Upright);
         self.draw_colour_scale(canvas, right + 10.0, top, bottom);
 
+        self.draw_marks(canvas, Region { left, right, top, bottom }, side, centre, legend);
+    }
+
+    /// `side` is that of a cell, and `centre` says where one lies.
+    fn draw_marks(
+        &self,
+        canvas: &Canvas<impl DrawingBackend>,
+        Region { left, bottom, .. }: Region,
+        side: f64,
+        centre: impl Fn(Cell) -> Point,
+        legend: &[&str],
+    ) {
+        let mut ends = Vec::new();
         for (label, mark) in &self.marks {
             match mark {
                 Mark::Path(cells) => {
@@ -89,7 +102,7 @@ impl Map {
                     let width = if side > 20.0 { 3.5 } else { 2.0 };
                     canvas.line(&route, WHITE, width + 2.5);
                     canvas.line(&route, colour(style), width);
-                    route.last().into_iter().for_each(|&end| canvas.marker(end, style, 9.0));
+                    ends.extend(route.last().map(|&end| (end, style)));
                 }
                 Mark::Tally(cells) => {
                     let mut counts = BTreeMap::new();
@@ -103,13 +116,20 @@ impl Map {
                     }
                 }
                 Mark::Tag(cell) => {
+                    // The name stands aside, inside the map, so as not to hide what is on the cell.
                     let [x, y] = centre(*cell);
-                    canvas.disc([x, y], 11.5, WHITE);
-                    canvas.disc([x, y], 10.0, INK);
-                    canvas.text(label, [x, y], 17.0, WHITE, Align::Centre);
+                    let dx = if x - 34.0 > left { -21.0 } else { 21.0 };
+                    let name = [x + dx, if y + 34.0 < bottom { y + 21.0 } else { y - 21.0 }];
+                    for (colour, rim) in [(WHITE, 1.0), (INK, 0.0)] {
+                        canvas.line(&[[x, y], name], colour, 1.5 + 2.0 * rim);
+                        canvas.disc([x, y], 3.0 + rim, colour);
+                        canvas.disc(name, 10.0 + rim, colour);
+                    }
+                    canvas.text(label, name, 17.0, WHITE, Align::Centre);
                 }
             }
         }
+        ends.into_iter().for_each(|(end, style)| canvas.marker(end, style, 9.0));
     }
 
     fn shade(&self, reward: f64) -> RGBColor {

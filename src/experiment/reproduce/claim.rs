@@ -4,6 +4,8 @@ use super::{Finding, Study};
 use crate::interface::text::{plain, rough};
 use crate::math::stats::Interval;
 
+const VERDICTS: [&str; 4] = ["holds", "partly", "unclear", "fails"];
+
 /// A statement, and what the runs say of it.
 pub struct Claim {
     /// The statement, in our words.
@@ -14,8 +16,8 @@ pub struct Claim {
     pub measured: String,
     /// What it takes to hold.
     pub test: String,
-    /// Whether each part of the test was passed.
-    passed: Vec<bool>,
+    /// Whether each part of the test was passed; `None` where the runs cannot tell.
+    passed: Vec<Option<bool>>,
 }
 
 impl Claim {
@@ -26,7 +28,13 @@ impl Claim {
         passed: impl IntoIterator<Item = bool>,
     ) -> Self {
         let (statement, test) = (statement.into(), test.into());
-        Self { statement, is_published: true, measured, test, passed: passed.into_iter().collect() }
+        Self {
+            statement,
+            is_published: true,
+            measured,
+            test,
+            passed: passed.into_iter().map(Some).collect(),
+        }
     }
 
     /// The claim that an agent leads in every one of some named, paired differences.
@@ -35,14 +43,14 @@ impl Claim {
         what: &str,
         leads: impl IntoIterator<Item = (impl AsRef<str>, Interval)>,
     ) -> Self {
-        let entry = |(name, lead): (_, Interval)| {
-            let (sign, name): (_, &str) =
-                (if lead.mean > 0.0 { "+" } else { "" }, AsRef::as_ref(&name));
-            (format!("{name} {sign}{}", give_or_take(lead)), lead.low > 0.0)
-        };
-        let (entries, passed): (Vec<_>, Vec<_>) = leads.into_iter().map(entry).unzip();
+        let (mut entries, mut passed) = (Vec::new(), Vec::new());
+        for (name, lead) in leads {
+            let sign = if lead.mean > 0.0 { "+" } else { "" };
+            entries.push(format!("{} {sign}{}", name.as_ref(), give_or_take(lead)));
+            passed.push(lead.excludes_zero().then_some(lead.mean > 0.0));
+        }
         let measured = format!("{what}: {}", entries.join("; "));
-        Self::new(statement, measured, "every interval above 0", passed)
+        Self { passed, ..Self::new(statement, measured, "every interval above 0", []) }
     }
 
     /// The same claim, marked as one that no paper makes.
@@ -50,12 +58,14 @@ impl Claim {
         Self { is_published: false, ..self }
     }
 
-    /// It holds if every part of its test was passed, and fails if none was.
+    /// One of [`VERDICTS`].
     pub fn verdict(&self) -> &'static str {
-        match (self.passed.contains(&true), self.passed.contains(&false)) {
-            (true, false) => "holds",
-            (true, true) => "partly",
-            (false, _) => "fails",
+        let [holds, partly, unclear, fails] = VERDICTS;
+        match [Some(true), None, Some(false)].map(|part| self.passed.contains(&part)) {
+            [true, false, false] => holds,
+            [true, ..] => partly,
+            [false, _, false] => unclear,
+            [false, _, true] => fails,
         }
     }
 }
@@ -72,8 +82,13 @@ pub(super) fn percent(share: f64) -> String {
 pub fn page(study: &Study, findings: &[(&str, Finding)]) -> String {
     let published = findings.iter().flat_map(|(_, finding)| &finding.claims);
     let published = published.filter(|claim| claim.is_published);
-    let [hold, partly, fail] = ["holds", "partly", "fails"]
-        .map(|verdict| published.clone().filter(|claim| claim.verdict() == verdict).count());
+    let tally = VERDICTS.map(|verdict| {
+        format!(
+            "{verdict} {}",
+            published.clone().filter(|claim| claim.verdict() == verdict).count()
+        )
+    });
+    let tally = tally.join(", ");
     let mut page = format!(
         "# The papers' claims, measured\n\n\
          - TAPRL: Alam, Shtein, Barton and Hoelzle, *Sample efficient transfer in reinforcement \
@@ -82,9 +97,10 @@ pub fn page(study: &Study, findings: &[(&str, Finding)]) -> String {
          Transfer in RL*.\n\n\
          {} The four rooms and the home are reconstructions, as neither paper lists its map. \
          Seeds count up from {}.\n\n\
-         The papers' claims on this page: **{hold} hold, {partly} hold partly, {fail} fail**. \
-         A verdict is computed from the test beside it, and is \"partly\" if only some parts of \
-         the test are passed. ± gives a 95% interval, and a lead is a difference paired by seed. \
+         Verdicts on the papers' claims: **{tally}**.\n\n\
+         A verdict is computed from the test beside it. It is \"partly\" if only some parts of the \
+         test are passed, and \"unclear\" if every interval includes 0. ± gives a 95% interval, \
+         and a lead is a difference paired by seed. \
          A claim marked *ours* is in neither paper.\n",
         escaped(&study.data()),
         study.metamaterial.seed,

@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 
 use super::claim::percent;
-use super::{Claim, Finding, Study, figure, landscapes, map, simulation, trail};
+use super::{Claim, Finding, Study, figure, landscapes, map, median_run, simulation, trail};
 use crate::experiment::figure::{Chart, Mark, Panel, Series};
 use crate::experiment::{batch, bound};
 use crate::interface::text::{exact, rough};
@@ -36,11 +36,12 @@ pub fn rewards(study: &Study) -> anyhow::Result<Finding> {
 }
 
 pub fn routes(study: &Study) -> anyhow::Result<Finding> {
+    let runs = study.runs(RUNS);
     let scenario = study.scenario("four-rooms", &[])?;
     let [_, target] = landscapes(&scenario)?;
     let (goal, best) = (target.summit(), target.range().1);
     let unchanged = simulation(&scenario, "source", scenario.seed)?.finished();
-    let taprl = simulation(&scenario, "taprl", scenario.seed)?.finished();
+    let taprl = median_run(&scenario, runs)?.finished();
     let panel = |run: &Simulation| {
         let route = trail(run);
         let tags = [("S", Mark::Tag(route[0])), ("G", Mark::Tag(goal))];
@@ -49,24 +50,27 @@ pub fn routes(study: &Study) -> anyhow::Result<Finding> {
     };
     let figure = figure(
         "TAPRL Figure 5: routes through the four rooms",
-        format!("Every move of the run with seed {}, on the target's rewards", scenario.seed),
-        [("The source policy, unchanged", panel(&unchanged)), ("TAPRL", panel(&taprl))],
+        format!(
+            "Every move of the median of {runs} runs (seed {}), on the target. A marker is a route's end.",
+            taprl.seed()
+        ),
+        [("TAPRL", panel(&taprl)), ("The source policy, unchanged", panel(&unchanged))],
     );
 
     let explored = |run: &Simulation| {
         trail(run).into_iter().collect::<std::collections::HashSet<_>>().len() as f64
     };
-    let runs = batch::run(taprl.setup(), scenario.seed, RUNS, |run| {
+    let facts = batch::run(taprl.setup(), scenario.seed, runs, |run| {
         [f64::from(run.record().visits(goal) > 0), f64::from(run.here() == goal), explored(run)]
     })?;
     let [reached, stayed, cells] =
-        [0, 1, 2].map(|fact| runs.iter().map(|run| run[fact]).collect::<Moments>().mean());
+        [0, 1, 2].map(|fact| facts.iter().map(|run| run[fact]).collect::<Moments>().mean());
     let stuck_at = target.rewards()[unchanged.here()];
     let claims = vec![
         Claim::new(
             "TAPRL reaches the goal in the four rooms.",
             format!(
-                "{} of {RUNS} runs end some round on it, and {} the last",
+                "{} of {runs} runs end some round on it, and {} the last",
                 percent(reached),
                 percent(stayed)
             ),

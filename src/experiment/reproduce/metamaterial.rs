@@ -3,7 +3,7 @@
 use anyhow::anyhow;
 
 use super::claim::percent;
-use super::{Claim, Finding, Study, figure, landscapes, map, simulation, trail};
+use super::{Claim, Finding, Study, figure, landscapes, map, median_run, simulation, trail};
 use crate::experiment::compare::{Comparison, Measure, Report, Results, Sweep};
 use crate::experiment::figure::{Chart, Map, Mark, Panel};
 use crate::interface::text::rough;
@@ -20,11 +20,11 @@ const DRAWN: usize = 100;
 
 /// The paper never defines its "high reward region". On the authors' map the first of these
 /// rewards marks the top fifth of cells, and the second the summit ridges.
-const HIGH: [f64; 2] = [54.0, 58.0];
+pub const HIGH: [f64; 2] = [54.0, 58.0];
 
-const STARTS: [(&str, [f64; 2]); 2] = [("poor", [725.0, 525.0]), ("good", [925.0, 525.0])];
+pub const STARTS: [(&str, [f64; 2]); 2] = [("poor", [725.0, 525.0]), ("good", [925.0, 525.0])];
 
-/// The paper's three policies, in the order in which results are looked up.
+/// The paper's three policies (the oracle is the target's optimal policy), in the order in which results are looked up.
 const POLICIES: [&str; 3] = ["taprl", "source", "oracle"];
 
 pub fn rewards(study: &Study) -> anyhow::Result<Finding> {
@@ -55,12 +55,13 @@ pub fn rewards(study: &Study) -> anyhow::Result<Finding> {
 }
 
 pub fn fixed_starts(study: &Study) -> anyhow::Result<Finding> {
+    let runs = study.runs(RUNS);
     let (mut panels, mut claims, mut leads) = (Vec::new(), Vec::new(), Vec::new());
     for ((name, point), (how_often, least)) in
         STARTS.into_iter().zip([("almost 80% of", 0.75), ("almost all", 0.95)])
     {
         let scenario = starting_at(study, point)?;
-        let results = Comparison::named(&scenario, &POLICIES, RUNS)?.run();
+        let results = Comparison::named(&scenario, &POLICIES, runs)?.run();
         panels.extend(ends_and_curves(&scenario, &results, &format!("the {name} start"))?);
         claims.push(finds_high_rewards(&format!("the {name} start"), how_often, least, &results));
         leads.push((format!("{name} start"), results.difference(Measure::Mean, 0, 1)));
@@ -75,13 +76,16 @@ pub fn fixed_starts(study: &Study) -> anyhow::Result<Finding> {
 }
 
 pub fn routes(study: &Study) -> anyhow::Result<Finding> {
+    let runs = study.runs(RUNS);
     let [_, target] = landscapes(&study.metamaterial)?;
     let (mut panels, mut measured, mut passed) = (Vec::new(), Vec::new(), Vec::new());
     for (name, point) in STARTS {
         let scenario = starting_at(study, point)?;
-        let examples = Comparison::named(&scenario, &["taprl"], RUNS)?.run().examples(0);
-        let seed = examples.map_or(scenario.seed, |examples| examples.median);
-        let taprl = trail(&simulation(&scenario, "taprl", seed)?.finished());
+        let mut run = median_run(&scenario, runs)?;
+        let (seed, mut taprl) = (run.seed(), vec![run.here()]);
+        while run.advance() {
+            taprl.extend(run.is_between_periods().then(|| run.here()));
+        }
         let unchanged = trail(&simulation(&scenario, "source", seed)?.finished());
         let [found, missed] =
             [&taprl, &unchanged].map(|route| target.rewards()[route[route.len() - 1]]);
@@ -90,6 +94,7 @@ pub fn routes(study: &Study) -> anyhow::Result<Finding> {
         let marks = [
             ("TAPRL", Mark::Path(taprl.clone())),
             ("source policy", Mark::Path(unchanged)),
+            ("visit", Mark::Tally(taprl[1..].to_vec())),
             ("S", Mark::Tag(taprl[0])),
             ("G", Mark::Tag(target.summit())),
         ];
@@ -99,7 +104,7 @@ pub fn routes(study: &Study) -> anyhow::Result<Finding> {
     let figure = figure(
         "TAPRL Figure 8: routes on the target",
         format!(
-            "{}. The median of {RUNS} runs; a marker is a route's end, S the start and G the summit.",
+            "{}. The median of {runs} runs. Discs grow with TAPRL's visits. S is the start and G the summit.",
             study.map_name()
         ),
         panels,
@@ -116,16 +121,18 @@ pub fn routes(study: &Study) -> anyhow::Result<Finding> {
 pub fn options(study: &Study) -> anyhow::Result<Finding> {
     let [_, target] = landscapes(&study.metamaterial)?;
     let mut panels = Vec::new();
-    for (name, point) in STARTS {
+    for ((name, point), seed) in STARTS.into_iter().zip(study.metamaterial.seed..) {
         let scenario = starting_at(study, point)?;
-        let mut run = simulation(&scenario, "taprl", scenario.seed)?;
+        let mut run = simulation(&scenario, "taprl", seed)?;
         let start = run.here();
         run.advance();
         let routes = run.candidates().iter().zip(1..).map(|(option, number)| {
             let cells = [start].into_iter().chain(option.hops.iter().map(|hop| hop.to));
             (format!("option {number}"), Mark::Path(cells.collect()))
         });
-        let window = [-5, 5].map(|reach| target.shape().shifted(start, reach, reach));
+        let hops = run.candidates().iter().flat_map(|option| &option.hops);
+        let reach = hops.map(|hop| hop.to.king_distance(start) as i16).fold(3, i16::max);
+        let window = [-reach, reach].map(|reach| target.shape().shifted(start, reach, reach));
         let map = map(&target, routes.chain([("S".to_owned(), Mark::Tag(start))]));
         panels.push((
             format!("From the {name} start"),
@@ -154,9 +161,10 @@ pub fn options(study: &Study) -> anyhow::Result<Finding> {
 }
 
 pub fn random_starts(study: &Study) -> anyhow::Result<Finding> {
+    let runs = study.runs(RUNS);
     let rivals = ["q-learning", "random:jump=false", "random", "taprl:alpha=0"];
     let agents = [&POLICIES[..], &rivals].concat();
-    let results = Comparison::named(&study.metamaterial, &agents, RUNS)?.run();
+    let results = Comparison::named(&study.metamaterial, &agents, runs)?.run();
     let panels = ends_and_curves(&study.metamaterial, &results, "random starts")?;
     let figure = figure("TAPRL Figure 10: from random starts", caption(study), panels);
 
@@ -198,13 +206,14 @@ pub fn random_starts(study: &Study) -> anyhow::Result<Finding> {
 }
 
 pub fn sweeps(study: &Study) -> anyhow::Result<Finding> {
+    let runs = study.runs(RUNS);
     let scenario = &study.metamaterial;
     let contenders =
         POLICIES.map(|name| scenario.contender_named(name).map_err(|why| anyhow!(why)));
     let contenders = contenders.into_iter().collect::<anyhow::Result<Vec<_>>>()?;
     let swept = |sweep: &str, statement: &str, x_label: &str, x_per_value: f64| {
         let sweep = Sweep::parse(sweep, scenario, &[contenders[0].agent])?;
-        let report = Report::gather(scenario, &contenders, vec![sweep], RUNS, None, |_, _| {})?;
+        let report = Report::gather(scenario, &contenders, vec![sweep], runs, None, |_, _| {})?;
         let mut chart =
             report.along_first_sweep(|standing| one_sd(&standing.moments(Measure::Final)));
         let points = chart.series.iter_mut().flat_map(|series| &mut series.points);
@@ -237,7 +246,7 @@ pub fn sweeps(study: &Study) -> anyhow::Result<Finding> {
     let figure = figure(
         "TAPRL Figure 11: exploration and samples",
         format!(
-            "{}. Mean and one standard deviation of {RUNS} runs from random starts.",
+            "{}. Mean and one standard deviation of {runs} runs from random starts.",
             study.map_name()
         ),
         [("With 500 samples", by_epsilon), ("At ε = 0.75", by_samples)],
@@ -245,7 +254,7 @@ pub fn sweeps(study: &Study) -> anyhow::Result<Finding> {
     Ok(Finding { figure, claims: vec![exploring, sampling] })
 }
 
-fn starting_at(study: &Study, point: [f64; 2]) -> anyhow::Result<Scenario> {
+pub fn starting_at(study: &Study, point: [f64; 2]) -> anyhow::Result<Scenario> {
     let mut scenario = study.metamaterial.clone();
     scenario.start = Some(scenario.task().axes().cell(point).map_err(|why| anyhow!(why))?);
     Ok(scenario)
@@ -257,8 +266,10 @@ fn one_sd(moments: &Moments) -> Interval {
 }
 
 fn caption(study: &Study) -> String {
+    let runs = study.runs(RUNS);
+    let drawn = DRAWN.min(runs as usize);
     format!(
-        "{}. Discs: where {DRAWN} runs of TAPRL end. Lines: mean and one standard deviation of {RUNS} runs.",
+        "{}. Discs: where {drawn} runs of TAPRL end. Lines: mean and one standard deviation of {runs} runs.",
         study.map_name()
     )
 }
@@ -274,6 +285,7 @@ fn ends_and_curves(
     let marks = [("final cell", Mark::Tally(ends))].into_iter().chain(tag);
     let mut curves = results.curves(one_sd);
     curves.series.truncate(POLICIES.len());
+    curves.spans = <[f64; 2]>::from(target.range()).into();
     Ok([
         (format!("Final cells from {start}"), Panel::Map(map(&target, marks))),
         (format!("Reward from {start}"), Panel::Chart(curves)),
@@ -283,7 +295,7 @@ fn ends_and_curves(
 fn finds_high_rewards(start: &str, how_often: &str, least: f64, results: &Results) -> Claim {
     let rates = HIGH.map(|high| {
         let reached = results.outcomes[0].iter().filter(|run| run[Measure::Final] >= high);
-        reached.count() as f64 / f64::from(RUNS)
+        reached.count() as f64 / f64::from(results.runs_done())
     });
     let [(lower, higher), (often, seldom)] = [(HIGH[0], HIGH[1]), (rates[0], rates[1])];
     Claim::new(

@@ -2,6 +2,8 @@
 
 mod claim;
 mod four_rooms;
+mod guided;
+mod home;
 mod metamaterial;
 
 use std::path::Path;
@@ -10,6 +12,7 @@ use std::sync::Arc;
 use anyhow::{anyhow, bail, ensure};
 
 pub use self::claim::{Claim, page};
+use super::compare::Comparison;
 use super::figure::{Figure, Map, Mark, Panel};
 use crate::agent::Registry;
 use crate::interface::text::unknown;
@@ -37,6 +40,11 @@ const EXHIBITS: &[Exhibit] = &[
     Exhibit { name: "taprl-9", make: metamaterial::options },
     Exhibit { name: "taprl-10", make: metamaterial::random_starts },
     Exhibit { name: "taprl-11", make: metamaterial::sweeps },
+    Exhibit { name: "seapot-1", make: home::detection },
+    Exhibit { name: "seapot-2", make: home::against_no_transfer },
+    Exhibit { name: "seapot-3", make: home::against_reuse },
+    Exhibit { name: "guided", make: guided::against_taprl },
+    Exhibit { name: "patch", make: home::patch_against_seapot },
 ];
 
 /// The exhibit called `name`; or all of a paper's, as in `taprl`; or all with a number.
@@ -75,6 +83,8 @@ impl Finding {
 pub struct Study {
     registry: Registry,
     seed: Option<u64>,
+    /// The runs behind every figure, in place of each one's own number.
+    runs: Option<u32>,
     metamaterial: Scenario,
     is_stand_in: bool,
     /// The user's own source and target, for the bound.
@@ -84,11 +94,16 @@ pub struct Study {
 impl Study {
     /// With only a source in `overrides`, that is the authors' map. With a target too, the two are
     /// a pair for the bound.
-    pub fn new(registry: &Registry, overrides: &Overrides) -> anyhow::Result<Self> {
+    pub fn new(
+        registry: &Registry,
+        overrides: &Overrides,
+        runs: Option<u32>,
+    ) -> anyhow::Result<Self> {
         let seeded = Overrides { seed: overrides.seed, ..Overrides::default() };
         let mut study = Self {
             registry: registry.clone(),
             seed: overrides.seed,
+            runs,
             metamaterial: Scenario::load("metamaterial", registry, &seeded)?,
             is_stand_in: true,
             pair: None,
@@ -135,6 +150,10 @@ impl Study {
         }
     }
 
+    fn runs(&self, usual: u32) -> u32 {
+        self.runs.unwrap_or(usual)
+    }
+
     /// The metamaterial's name in captions.
     fn map_name(&self) -> &'static str {
         if self.is_stand_in { "Stand-in map" } else { "Authors' map" }
@@ -152,6 +171,12 @@ impl Study {
 fn simulation(scenario: &Scenario, agent: &str, seed: u64) -> anyhow::Result<Simulation> {
     let contender = scenario.contender_named(agent).map_err(|why| anyhow!(why))?;
     Ok(Simulation::new(&scenario.setup(&contender)?, seed))
+}
+
+/// Of `runs` runs of TAPRL, the one with the median final reward, before its first step.
+fn median_run(scenario: &Scenario, runs: u32) -> anyhow::Result<Simulation> {
+    let examples = Comparison::named(scenario, &["taprl"], runs)?.run().examples(0);
+    simulation(scenario, "taprl", examples.map_or(scenario.seed, |examples| examples.median))
 }
 
 fn trail(run: &Simulation) -> Vec<Cell> {
