@@ -120,7 +120,9 @@ impl Scenario {
 
     fn build(reading: &Reading, registry: &Registry) -> anyhow::Result<Self> {
         let &Reading { document, file, overrides, .. } = reading;
-        let world = document.check(&file.world, |name| registry.world(name))?;
+        let world = document.check(&file.world, |name| {
+            registry.world(name).or_else(|_| registry.world(&name.to_lowercase()))
+        })?;
         let mut world_settings = read_settings(document, &file.settings, world.params())?;
         if overrides.target.is_some() && matches!(world, WorldKind::Episodic(_)) {
             // A target that is given takes the place of a random one.

@@ -62,6 +62,7 @@ pub(super) struct Extent {
     pub start: u32,
     pub end: u32,
     pub is_comment: bool,
+    pub is_indented: bool,
 }
 
 /// The rows of a text that are not empty. Cells are trimmed, and comments have lost their `#`.
@@ -82,7 +83,7 @@ impl Cells {
             Some(mark) => cells.split_at_marks(&text, mark)?,
             None => {
                 for (line, number) in text.lines().zip(1..) {
-                    cells.push(number, is_comment(line), words(line))?;
+                    cells.push(number, line, words(line))?;
                 }
             }
         }
@@ -106,7 +107,7 @@ impl Cells {
                     "line {line}: a quote (\") is never closed; close or delete it"
                 ));
             }
-            self.push(line, is_comment(row), record.iter())?;
+            self.push(line, row, record.iter())?;
             line += breaks(row);
             done += read.len();
         }
@@ -116,10 +117,10 @@ impl Cells {
     fn push<'a>(
         &mut self,
         line: u32,
-        is_comment: bool,
+        text: &str,
         cells: impl Iterator<Item = &'a str>,
     ) -> Result<(), String> {
-        let start = self.all.len();
+        let (start, is_comment) = (self.all.len(), is_comment(text));
         let mut is_empty = true;
         for (column, cell) in cells.enumerate() {
             let mut cell = unquoted(cell);
@@ -141,6 +142,7 @@ impl Cells {
                 start: start as u32,
                 end: self.all.len() as u32,
                 is_comment,
+                is_indented: text.starts_with([' ', '\t']),
             });
         }
         Ok(())
@@ -191,7 +193,7 @@ fn words(line: &str) -> impl Iterator<Item = &str> {
                 rest = after;
                 return (!word.is_empty()).then_some(word);
             }
-            end = rest.len() - after.len();
+            end = rest.len() - after.len() + after.find([')', ']']).unwrap_or(after.len());
         }
     })
 }

@@ -60,13 +60,25 @@ fn recognise(records: &Records, hints: &Hints) -> anyhow::Result<Layout> {
     if hints.columns.is_some() && !hints.are_borrowed {
         return Ok(Layout::Long);
     }
+    let columns = matrix::columns(records);
+    let (first, width, height) = (columns.start, columns.len(), records.rows().len());
     if matrix::has_corner(records) {
+        // So pandas writes long rows that have no names: under 0, 1, 2 and beside an index.
+        if width == 4 && long::look_like_axes(records, first + 1) {
+            return Err(records.error(
+                "this could be a labelled matrix, or numbered rows of x, y and value. For the first, add `layout = \"labelled\"` in a scenario; for the second, make the header `id,x,y,value`",
+            ));
+        }
+        if matrix::labels_blend_in(records) {
+            return Err(records.error(
+                "the first cell is no number, which marks axis labels, but they look like values. For labels, write `y\\x` in that cell; for values, fill it in, or add `layout = \"matrix\"` in a scenario",
+            ));
+        }
         return Ok(Layout::Labelled);
     }
     if records.header().is_some() {
         return Ok(Layout::Long);
     }
-    let (width, height) = (matrix::columns(records).len(), records.rows().len());
     let is_expected = |margin: usize| {
         hints.shape.is_some_and(|shape| {
             [shape.width, shape.height].map(|side| usize::from(side) + margin) == [width, height]
@@ -75,23 +87,24 @@ fn recognise(records: &Records, hints: &Hints) -> anyhow::Result<Layout> {
     if is_expected(0) {
         return Ok(Layout::Matrix);
     }
-    if width >= 3 {
-        let first = matrix::columns(records).start;
-        let spread = long::Spread::of(records, [first, first + 1]);
-        let is_grid = spread.is_grid();
-        if width == 3 && (is_grid || height > Shape::MAX_SIDE.into()) {
+    if width == 3 {
+        let spread = || long::Spread::of(records, [first, first + 1]);
+        if height > Shape::MAX_SIDE.into() || spread().is_grid() {
             return Ok(Layout::Long);
         }
-        if width == 3 && !(height <= 3 && spread.is_scattered()) {
+        if height > 3 || !spread().is_scattered() {
             return Err(records.error(format!(
                 "three columns could be x, y and value, or a 3×{height} matrix. For the first, add the header `x,y,value`; for the second, add axis labels, or `layout = \"matrix\"` in a scenario"
             )));
         }
-        if is_grid && spread.repeats() == 0 {
-            return Err(records.error(format!(
-                "the first two of these {width} columns look like x and y. If so, add a header that names `x`, `y` and `value`, and write decimal commas as points; if not, add `layout = \"matrix\"` in a scenario"
-            )));
-        }
+    }
+    if width == 2 && long::look_like_axes(records, first) {
+        return Err(records.error("these two columns look like x and y; add the values as a third"));
+    }
+    if width > 3 && long::look_like_axes(records, first) {
+        return Err(records.error(format!(
+            "the first two of these {width} columns look like x and y. If so, add a header that names `x`, `y` and `value`, and write decimal commas as points; if not, add `layout = \"matrix\"` in a scenario"
+        )));
     }
     match matrix::suspected_labels(records) {
         None => Ok(Layout::Matrix),

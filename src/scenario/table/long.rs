@@ -105,6 +105,16 @@ fn columns(records: &Records, hints: &Hints) -> anyhow::Result<[usize; 3]> {
     }
 }
 
+/// Whether column `first` and the next are more like x and y than like a matrix's values.
+pub(super) fn look_like_axes(records: &Records, first: usize) -> bool {
+    let spread = Spread::of(records, [first, first + 1]);
+    // A matrix of a few levels also fills a grid with its pairs, but repeats them and has no more
+    // levels in its third column.
+    let levels = Spread::of(records, [first + 2; 2]).ticks[0].len();
+    let is_more_varied = spread.ticks.iter().all(|ticks| levels > 2 * ticks.len());
+    spread.is_grid() && (is_more_varied || spread.different() + 1 >= spread.points.len())
+}
+
 /// Where some points lie.
 pub(super) struct Spread {
     points: Vec<[f64; 2]>,
@@ -146,10 +156,6 @@ impl Spread {
         places.sort_unstable();
         places.dedup();
         places.len()
-    }
-
-    pub fn repeats(&self) -> usize {
-        self.points.len() - self.different()
     }
 
     /// Whether the points share their x and y values in a way that a matrix's columns would not.

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::number::is_word;
 use super::survey::{check_size, checked_shape, dust};
 use super::{Records, Row, Survey};
 use crate::interface::text::{counted, exact};
@@ -39,6 +40,9 @@ pub(super) fn read_labelled(records: &Records) -> anyhow::Result<Survey> {
     let (xs, x_places) = labels((first_x..).take(shape.width.into()).map(|x| (top, x)), "x")?;
     let (ys, y_places) = labels(rows.clone().map(|row| (row, columns.start)), "y")?;
     let mut survey = Survey::empty(shape, Some([xs, ys]), "labelled matrix");
+    // A corner such as `depth\width` names the rows, then the columns.
+    let names = top.text(columns.start).split_once('\\');
+    survey.table.names = names.map(|(y, x)| [x, y, "value"].map(|name| name.trim().to_owned()));
     for (row, y) in rows.zip(y_places) {
         for (column, &x) in (columns.start + 1..).zip(&x_places) {
             survey.add(Cell::new(x, y), row, column)?;
@@ -98,42 +102,54 @@ fn lacks_corner(top: Row, columns: &Range<usize>) -> bool {
 /// Whether the first cell is empty or a name, with numbers to its right and below it.
 pub(super) fn has_corner(records: &Records) -> bool {
     let (columns, mut rows) = (columns(records), records.rows());
-    let (Some(top), Some(second)) = (rows.next(), rows.clone().next()) else { return false };
+    let Some(top) = rows.next().filter(|_| rows.len() > 0) else { return false };
     let corner = top.text(columns.start);
-    let is_name = corner.starts_with(|c: char| !c.is_numeric() && !"#+-−.".contains(c))
-        && matches!(super::number::Spelling::of(corner), super::number::Spelling::Text);
-    if corner.is_empty() || is_name {
-        return second.is_number(columns.start) && top.is_number(columns.start + 1);
+    if corner.is_empty() || is_word(corner) {
+        return columns.clone().any(|column| top.is_number(column))
+            && rows.any(|row| row.is_number(columns.start));
     }
-    // A short top row could be a ragged one, so it has to look like labels too.
-    lacks_corner(top, &columns)
-        && top.written() < columns.end
-        && records.header().is_none()
-        && columns.len() > 3
-        && rows.all(|row| row.width() == columns.end)
-        && is_monotonic(&numbers((columns.start..top.width()).map(|column| (top, column))))
-        && is_monotonic(&numbers(records.rows().skip(1).map(|row| (row, columns.start))))
+    // Without the indent, a short top row is just a ragged one.
+    lacks_corner(top, &columns) && top.is_indented() && rows.all(|row| row.width() == columns.end)
+}
+
+/// The first three rows of a matrix, and its first three columns.
+fn edges(records: &Records) -> [Vec<Vec<f64>>; 2] {
+    let columns = columns(records);
+    let across = records.rows().take(3).map(|row| numbers(columns.clone().map(|x| (row, x))));
+    let down = columns.clone().take(3).map(|x| numbers(records.rows().map(|row| (row, x))));
+    [across.collect(), down.collect()]
+}
+
+/// Whether the first of `lines` is much further from the second than values are from each other.
+fn is_set_apart(lines: &[Vec<f64>], from: usize) -> bool {
+    let [first, second, third] = lines else { return false };
+    let gap = |a: &[f64], b: &[f64]| a.iter().zip(b).map(|(a, b)| (a - b).abs()).sum::<f64>();
+    let (first, second, third) = (&first[from..], &second[from..], &third[from..]);
+    gap(first, second) > 5.0 * gap(second, third).max(gap(second, &second[1..]))
+}
+
+/// Whether what a corner marks as labels is more like values, of which the first got lost.
+pub(super) fn labels_blend_in(records: &Records) -> bool {
+    let edges = edges(records);
+    let labels = edges.iter().flat_map(|lines| &lines[0][1..]);
+    let is_odd_fraction = |label: &&f64| (*label * 4.0).fract() != 0.0;
+    2 * labels.clone().filter(is_odd_fraction).count() > labels.count()
+        && edges
+            .iter()
+            .all(|lines| lines[0].len() > 3 && !is_even(&lines[0][1..]) && !is_set_apart(lines, 1))
+        && records.rows().take(1).all(|top| !top.text(columns(records).start).contains('\\'))
 }
 
 /// The part of a matrix of numbers that looks more like labels than like the rest of it.
 pub(super) fn suspected_labels(records: &Records) -> Option<&'static str> {
-    let columns = columns(records);
-    let across = records.rows().take(3).map(|row| numbers(columns.clone().map(|x| (row, x))));
-    let down = columns.clone().take(3).map(|x| numbers(records.rows().map(|row| (row, x))));
-    let (across, down): (Vec<_>, Vec<_>) = (across.collect(), down.collect());
+    let [across, down] = edges(records);
     let stands_out = |lines: &[Vec<f64>], from: usize| {
-        let [first, second, rest @ ..] = lines else { return false };
-        let (first, second) = (&first[from..], &second[from..]);
-        let gap = |a: &[f64], b: &[f64]| a.iter().zip(b).map(|(a, b)| (a - b).abs()).sum::<f64>();
-        let is_far = rest.first().is_some_and(|third| {
-            let usual = gap(second, &third[from..]).max(gap(second, &second[1..]));
-            gap(first, second) > 5.0 * usual
-        });
-        first.len() >= 3 && is_monotonic(first) && (is_far || (is_even(first) && !is_even(second)))
+        let (first, second) = (&lines[0][from..], &lines[1][from..]);
+        let is_only_even = lines[0].len() >= 4 && is_even(first) && !is_even(second);
+        first.len() >= 3 && is_monotonic(first) && (is_only_even || is_set_apart(lines, from))
     };
-    let is_monotonic_past_corner =
-        |lines: &[Vec<f64>]| lines.first().is_some_and(|line| is_monotonic(&line[1..]));
-    if columns.len() < 2 || records.rows().len() < 2 {
+    let is_monotonic_past_corner = |lines: &[Vec<f64>]| is_monotonic(&lines[0][1..]);
+    if across.len() < 2 || down.len() < 2 {
         None
     } else if (stands_out(&across, 1) && is_monotonic_past_corner(&down))
         || (stands_out(&down, 1) && is_monotonic_past_corner(&across))

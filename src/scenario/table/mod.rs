@@ -1,6 +1,7 @@
 //! Tables of results over two parameters, from CSV or .npy files.
 
 mod dialect;
+mod header;
 mod layout;
 mod long;
 mod matrix;
@@ -12,9 +13,10 @@ mod survey;
 use std::path::Path;
 
 pub(super) use self::dialect::with_unix_line_ends;
+pub use self::header::name_and_unit;
 pub(super) use self::layout::{Hints, Layout};
 pub(super) use self::npy::is_npy;
-pub use self::records::{Records, Row, name_and_unit};
+pub use self::records::{Records, Row};
 pub(super) use self::survey::{Survey, Ticks, are_same, check_size, checked_shape};
 use crate::math::Grid;
 

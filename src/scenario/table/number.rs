@@ -60,6 +60,13 @@ impl Spelling {
     }
 }
 
+/// Whether `cell` is a name or other wording. `12 dB` and `#DIV/0!` are data gone wrong instead.
+pub(super) fn is_word(cell: &str) -> bool {
+    Spelling::of(cell) == Spelling::Text
+        && cell.contains(char::is_alphabetic)
+        && !cell.starts_with(|c: char| c.is_numeric() || "#+-−.".contains(c))
+}
+
 fn doubtful_mark(digits: &str) -> Option<char> {
     let mark = char::from(*digits.as_bytes().get(digits.len().checked_sub(4)?)?);
     (digits.len() <= 7 && matches!(mark, '.' | ',') && is_grouped(digits, mark)).then_some(mark)

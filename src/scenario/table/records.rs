@@ -6,6 +6,7 @@ use std::path::Path;
 use anyhow::{anyhow, ensure};
 
 use super::dialect::{Cells, Extent, Separator};
+use super::header::{self, name_and_unit};
 use super::number::{Habits, Spelling};
 use crate::scenario::Document;
 
@@ -58,9 +59,10 @@ impl Records {
             habits: Habits::default(),
             may_count_thousands: Vec::new(),
         };
-        let top = records.rows().take_while(|row| row.extent.is_comment || row.is_wording());
+        let top = records.rows().take_while(|&row| header::is_wording(row));
         let top: Vec<Row> = top.collect();
-        let (top_rows, header) = (top.len(), header(&top, records.rows().nth(top.len())));
+        let (top_rows, header) =
+            (top.len(), header::find(&top, records.rows().nth(top.len()), records.cells.separator));
         records.header = header;
         records.cells.rows.drain(..top_rows);
         records.cells.rows.retain(|row| !row.is_comment);
@@ -174,6 +176,14 @@ impl<'a> Row<'a> {
         (self.extent.end - self.extent.start) as usize
     }
 
+    pub(super) fn is_comment(self) -> bool {
+        self.extent.is_comment
+    }
+
+    pub(super) fn is_indented(self) -> bool {
+        self.extent.is_indented
+    }
+
     pub(super) fn is_number(self, column: usize) -> bool {
         Spelling::of(self.text(column)).is_number()
     }
@@ -187,82 +197,11 @@ impl<'a> Row<'a> {
         }
     }
 
-    fn cells(self) -> impl Iterator<Item = &'a str> + Clone {
+    pub(super) fn cells(self) -> impl Iterator<Item = &'a str> + Clone {
         (0..self.width()).map(move |column| self.text(column))
     }
 
-    fn filled(self) -> impl Iterator<Item = &'a str> + Clone {
+    pub(super) fn filled(self) -> impl Iterator<Item = &'a str> + Clone {
         self.cells().filter(|cell| !cell.is_empty())
-    }
-
-    /// Whether it could be a title or a header: it has words, and any numbers are a few after them.
-    fn is_wording(self) -> bool {
-        let count = |is_kind: fn(&str) -> bool| self.filled().filter(|cell| is_kind(cell)).count();
-        let is_word: fn(&str) -> bool = |cell| {
-            // `12 dB` and `#DIV/0!` are data gone wrong, which must not pass for a title.
-            let starts_like_data = cell.starts_with(|c: char| c.is_numeric() || "#-−".contains(c));
-            Spelling::of(cell) == Spelling::Text && !starts_like_data
-        };
-        let numbers = count(|cell| Spelling::of(cell).is_number());
-        let is_lone_text = self.width() == 1 && Spelling::of(self.text(0)) == Spelling::Text;
-        match numbers {
-            0 => count(is_word) > 0 || is_lone_text || self.filled().all(|cell| cell == "-"),
-            _ => self.filled().next().is_some_and(is_word) && numbers <= count(is_word),
-        }
-    }
-}
-
-/// The names of the columns, among the rows at the `top` that come before the first row of `data`.
-fn header(top: &[Row], data: Option<Row>) -> Option<Vec<String>> {
-    let last_number = data.and_then(|row| (0..row.width()).rfind(|&column| row.is_number(column)));
-    let width = last_number.map_or(0, |column| column + 1);
-    let could_be = |row: &Row| {
-        let (names, is_spaced) =
-            (row.filled().count(), row.records.cells.separator == Separator::Spaces);
-        let is_prose =
-            row.cells().any(|cell| cell.ends_with(':') || Spelling::of(cell).is_number());
-        match (row.extent.is_comment, is_spaced) {
-            // NumPy writes its header as a comment.
-            (true, _) => {
-                names >= 2 && !is_prose && row.width() >= width && (!is_spaced || names == 3)
-            }
-            (false, true) => names >= 2 && !is_prose && row.width() >= width,
-            (false, false) => names >= 3 || (names == 2 && row.width() >= width),
-        }
-    };
-    let is_best = |position: &usize| could_be(&top[*position]);
-    let mut position =
-        (0..top.len()).rev().filter(is_best).min_by_key(|&at| top[at].extent.is_comment)?;
-    let is_above_units = |names: Row, units: Row| {
-        names.line() + 1 == units.line()
-            && !names.extent.is_comment
-            && !units.extent.is_comment
-            && names.width() >= units.width()
-            && names.filled().count() >= units.filled().count()
-            && !units.cells().any(|cell| cell.eq_ignore_ascii_case("x"))
-    };
-    if position > 0
-        && could_be(&top[position - 1])
-        && is_above_units(top[position - 1], top[position])
-    {
-        position -= 1;
-    }
-    let names = top[position];
-    let units = top.get(position + 1).filter(|&&units| is_above_units(names, units));
-    let label = |(column, name): (usize, &str)| {
-        let unit = units.map_or("", |units| units.text(column).trim_matches(['(', ')', '[', ']']));
-        let is_news = !matches!(unit, "" | "-") && name_and_unit(name).1.is_empty();
-        if is_news { format!("{name} ({unit})") } else { name.to_owned() }
-    };
-    Some(names.cells().enumerate().map(label).collect())
-}
-
-/// Parts a header's label, such as "spacing (µm)" or "spacing [µm]", into its name and its unit.
-pub fn name_and_unit(label: &str) -> (&str, &str) {
-    let parts =
-        label.strip_suffix([')', ']', '）']).and_then(|rest| rest.split_once(['(', '[', '（']));
-    match parts {
-        Some((name, unit)) if !name.trim().is_empty() => (name.trim(), unit.trim()),
-        _ => (label, ""),
     }
 }
