@@ -12,7 +12,11 @@ pub(super) fn is_wording(row: Row) -> bool {
     row.is_comment()
         || match numbers {
             0 => words > 0 || is_lone_text || row.filled().all(|cell| matches!(cell, "-" | "%")),
-            _ => row.filled().next().is_some_and(is_word) && numbers <= words,
+            _ => {
+                // A corner such as `y\x` starts a row of labels, however short.
+                let starts_title = |cell| is_word(cell) && !cell.contains('\\');
+                row.filled().next().is_some_and(starts_title) && row.filled().count() <= 2 * words
+            }
         }
 }
 
