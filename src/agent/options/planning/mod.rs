@@ -17,9 +17,9 @@ use crate::interface::text::counted;
 use crate::interface::{
     Decision, EpisodeAgent, Event, Model, Notice, Param, Range, Transition, Turn,
 };
-use crate::math::Paged;
 use crate::math::mdp::State;
 use crate::math::random::{any_best, highest};
+use crate::math::{Move, Paged};
 use crate::world::maze::is_open;
 
 pub const VALUE_ITERATION: AgentSpec = AgentSpec {
@@ -138,16 +138,17 @@ impl Planner {
     /// changes nothing, and keeps a sweep down a long corridor cheap.
     fn leading_to(&self, risen: &[(State, f64)]) -> Arc<[State]> {
         let Repertoire { world, skills, .. } = &*self.repertoire;
-        let (plan, mut states) = (world.plan(), Vec::new());
-        for cell in risen.iter().map(|&(state, _)| plan.shape().cell(state)) {
-            let around = plan.shape().adjacent(cell).chain([cell]);
-            states.extend(around.filter(|&it| is_open(plan[it])).map(|it| plan.shape().index(it)));
+        let (plan, shape, mut states) = (world.plan(), world.plan().shape(), Vec::new());
+        // A direction at a time gives five sorted runs, which a stable sort merges in linear time.
+        for step in Move::ROOK {
+            let cells = risen.iter().map(|&(state, _)| shape.step(shape.cell(state), step));
+            states.extend(cells.filter(|&cell| is_open(plan[cell])).map(|cell| shape.index(cell)));
         }
         let has_risen = |exit| risen.binary_search_by_key(exit, |&(state, _)| state).is_ok();
         for skill in skills.iter().filter(|skill| skill.model().exits().iter().any(has_risen)) {
             states.extend(skill.option.rules().iter().map(|rule| rule.state));
         }
-        states.sort_unstable();
+        states.sort();
         states.dedup();
         states.into()
     }
