@@ -21,8 +21,9 @@ pub fn draw(app: &mut App, buffer: &mut Buffer) {
         );
         write(wrapped(&notice, area.width), area, buffer);
     } else {
-        let [body, foot] =
-            Layout::vertical([Constraint::Fill(1), Constraint::Length(1)]).areas(area);
+        let [body, foot] = Layout::vertical([Constraint::Fill(1), Constraint::Length(1)])
+            .horizontal_margin(u16::from(area.width >= 100))
+            .areas(area);
         app.screen.draw(&Chrome { theme: &app.theme, toast: app.toast.as_ref() }, body, buffer);
         let taken = app.screen.draw_status(foot, buffer);
         draw_hints(

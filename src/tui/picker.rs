@@ -18,6 +18,7 @@ use super::paint::text::{
 use super::panel::map::draw_preview;
 use super::screen::{Chrome, Placement, Reply, Screen, Topic};
 use crate::agent::Registry;
+use crate::interface::text::counted;
 use crate::lesson::Lesson;
 use crate::math::Move;
 use crate::scenario::{Overrides, Scenario, listings};
@@ -93,7 +94,7 @@ impl Picker {
         let lessons = self.entries.len().saturating_sub(first_lesson);
         let list = heading(
             "scenarios",
-            muted(format!("{} and {lessons} lessons", self.entries.len() - lessons)),
+            muted(format!("then {}", counted(lessons, "lesson"))),
             area,
             buffer,
         );

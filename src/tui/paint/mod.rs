@@ -9,6 +9,6 @@ mod viewport;
 
 pub use canvas::{Canvas, Glyph, Pixel};
 pub use colour::{Ramp, Rgb, Scale};
-pub use plot::{Plot, Series, Stroke};
+pub use plot::{Plot, Series, Stroke, draw_bar};
 pub use theme::{Depth, Theme};
 pub use viewport::Viewport;

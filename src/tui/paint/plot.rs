@@ -25,6 +25,8 @@ use super::{Rgb, Theme};
 pub enum Stroke {
     /// A line, with this character at its end if there are several.
     Solid(Option<char>),
+    /// Bars up from the floor, which show from the back of a room.
+    Area,
     /// This character in each column.
     Marks(char),
 }
@@ -86,7 +88,7 @@ impl Plot<'_> {
             low,
             high: if high > low { high } else { low + 1.0 },
         };
-        self.series.iter().rev().for_each(|series| frame.draw_band(series, buffer));
+        self.series.iter().rev().for_each(|series| frame.draw_backdrop(series, buffer));
         self.series.iter().rev().for_each(|series| frame.draw(series, theme, buffer));
     }
 
@@ -106,6 +108,7 @@ impl Series {
         let sample = match self.stroke {
             Stroke::Solid(Some(tag)) => chip(tag.to_string(), self.colour),
             Stroke::Solid(None) => coloured("━", self.colour),
+            Stroke::Area => coloured("■", self.colour),
             Stroke::Marks(mark) => coloured(mark.to_string(), self.colour),
         };
         vec![sample, format!(" {}", self.label).into()]
@@ -121,23 +124,20 @@ struct Frame {
 }
 
 impl Frame {
-    /// The height of `values` at each of `columns` even steps across, as far as they go: the mean
-    /// where several share a step, and a point between two where they are sparse.
-    fn resampled(&self, values: &[f64], columns: u16) -> Vec<f64> {
-        let per_column = (self.x_last.max(2) - 1) as f64 / f64::from(columns.max(2) - 1);
-        let at_column = |column: u16| {
-            let position = f64::from(column) * per_column;
-            let (index, between) = ((position + 1e-9) as usize, (position + 1e-9).fract());
-            let first = values.get(index)?;
-            if per_column > 1.0 {
-                let pooled = &values
-                    [index..((position + per_column) as usize).clamp(index + 1, values.len())];
-                return Some(pooled.iter().sum::<f64>() / pooled.len() as f64);
-            }
-            let next = values.get(index + 1).or((between < per_column).then_some(first))?;
-            Some(first + (next - first) * between)
+    /// The height of `values` at each of `steps` even steps across, as far as they go. Each value
+    /// has an equal slot, and a step that covers several shows their mean.
+    fn resampled(&self, values: &[f64], steps: u16) -> Vec<f64> {
+        let slot = |step: usize| step * self.x_last / usize::from(steps);
+        let at_step = |step: usize| {
+            let pooled =
+                values.get(slot(step)..slot(step + 1).max(slot(step) + 1).min(values.len()))?;
+            (!pooled.is_empty()).then(|| pooled.iter().sum::<f64>() / pooled.len() as f64)
         };
-        (0..columns).map_while(at_column).collect()
+        (0..steps.into()).map_while(at_step).collect()
+    }
+
+    fn by_column(&self, values: &[f64]) -> Vec<f64> {
+        self.resampled(values, self.field.width)
     }
 
     fn row_of(&self, value: f64) -> u16 {
@@ -145,9 +145,14 @@ impl Frame {
         self.field.y + ((from_top * f64::from(self.field.height)) as u16).min(self.field.height - 1)
     }
 
-    fn draw_band(&self, series: &Series, buffer: &mut Buffer) {
-        let [values, margins] = [&series.values, &series.margins]
-            .map(|numbers| self.resampled(numbers, self.field.width));
+    /// Draws what goes behind every line: an area, or a band.
+    fn draw_backdrop(&self, series: &Series, buffer: &mut Buffer) {
+        let bars = self.by_column(&series.values).into_iter().zip(self.field.columns());
+        for (value, column) in bars.filter(|_| series.stroke == Stroke::Area) {
+            draw_bar((value - self.low) / (self.high - self.low), series.colour, column, buffer);
+        }
+        let [values, margins] =
+            [&series.values, &series.margins].map(|numbers| self.by_column(numbers));
         for ((value, margin), x) in values.into_iter().zip(margins).zip(self.field.x..) {
             let rows = self.row_of(value + margin)..=self.row_of(value - margin);
             rows.for_each(|y| buffer.set_string(x, y, "░", Style::new().fg(series.colour.into())));
@@ -155,19 +160,21 @@ impl Frame {
     }
 
     fn draw(&self, series: &Series, theme: &Theme, buffer: &mut Buffer) {
-        let by_column = self.resampled(&series.values, self.field.width);
+        let by_column = self.by_column(&series.values);
         let mark = match series.stroke {
+            Stroke::Area => return,
             Stroke::Marks(mark) => Some(mark),
             Stroke::Solid(tag) => theme.ascii.then_some(tag.unwrap_or('*')),
         };
         if let Some(mark) = mark {
             for (&value, x) in by_column.iter().zip(self.field.x..) {
-                buffer.set_string(
-                    x,
-                    self.row_of(value),
-                    mark.to_string(),
-                    Style::new().fg(series.colour.into()),
-                );
+                let cell = &mut buffer[(x, self.row_of(value))];
+                // A mark over a bar is cut out of it, and leaves the bar's top edge alone.
+                match cell.symbol() {
+                    "█" => cell.set_char(mark).set_style(Style::new().reversed()),
+                    "▅" | "▆" | "▇" => cell,
+                    _ => cell.set_char(mark).set_fg(series.colour.into()),
+                };
             }
             return;
         }
@@ -195,5 +202,14 @@ impl Frame {
             let x = self.field.x + by_column.len() as u16 - 1;
             buffer.set_span(x, self.row_of(last), &chip(tag.to_string(), series.colour), 1);
         }
+    }
+}
+
+/// Fills `column` from the bottom to `share` of its height, in eighths of a row.
+pub fn draw_bar(share: f64, colour: Rgb, column: Rect, buffer: &mut Buffer) {
+    let eighths = ((share * 8.0 * f64::from(column.height)).round() as usize).max(1);
+    for (under, at) in (0..eighths).step_by(8).zip(column.rows().rev()) {
+        let block = ["▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"][(eighths - under).min(8) - 1];
+        buffer.set_string(at.x, at.y, block, Style::new().fg(colour.into()));
     }
 }

@@ -21,7 +21,14 @@ pub enum Depth {
 impl Depth {
     /// Goes by the environment, `NO_COLOR` included.
     pub fn detect() -> Self {
-        match TermProfile::detect(&std::io::stdout(), DetectorSettings::default()) {
+        // Under tmux the library distrusts COLORTERM, but tmux itself converts colours as needed.
+        let is = |variable, value| std::env::var(variable).is_ok_and(|found| found == value);
+        let tmux_converts = is("TERM_PROGRAM", "tmux") && is("COLORTERM", "truecolor");
+        match TermProfile::detect(
+            &std::io::stdout(),
+            DetectorSettings::default().enable_tmux_info(false),
+        ) {
+            TermProfile::Ansi256 if tmux_converts => Self::Full,
             TermProfile::TrueColor => Self::Full,
             TermProfile::Ansi256 => Self::Ansi256,
             TermProfile::Ansi16 => Self::Ansi16,

@@ -18,7 +18,7 @@ pub fn arrange(wanted: &[Panel], scene: &Scene, area: Rect) -> Vec<(Panel, Rect)
         areas.iter().map(|&area| Column { area, panels: Vec::new() }).collect();
     let mut chart_is_homeless = false;
     for &panel in wanted {
-        let Some(height) = panel.height(scene, areas[0].width) else { continue };
+        let Some(height) = panel.height(scene, areas[0].as_size()) else { continue };
         // What is about this step goes beside the map; what is about the whole run, further out.
         let preferred = usize::from(panel >= Panel::Facts).min(count - 1);
         let has_room = |&column: &usize| {

@@ -9,15 +9,11 @@ use super::{Height, Layer, Scene};
 use crate::tui::paint::colour::GOOD;
 use crate::tui::paint::text::{coloured, heading, muted, scroll_to, selectable, write};
 
-/// The option that the user picked; or else, unless it would hide the values, the one being followed.
+/// The option that the user picked, or else the one being followed.
 pub fn shown_option(scene: &Scene) -> Option<usize> {
     let options = scene.run.view().options();
-    let running = || {
-        options
-            .iter()
-            .position(|option| option.running)
-            .filter(|_| scene.look.layer == Layer::Target)
-    };
+    let shows_running = matches!(scene.look.layer, Layer::Target | Layer::Value);
+    let running = || options.iter().position(|option| option.running && shows_running);
     scene.look.option.filter(|&picked| picked < options.len()).or_else(running)
 }
 

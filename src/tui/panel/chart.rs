@@ -7,9 +7,11 @@ use super::Scene;
 use crate::interface::text::rough;
 use crate::sim::{Score, Stage};
 use crate::tui::paint::colour::{GOOD, MUTED, of_contender};
-use crate::tui::paint::text::{heading, muted};
-use crate::tui::paint::{Plot, Series, Stroke};
+use crate::tui::paint::text::{heading, muted, wrapped, write};
+use crate::tui::paint::{Plot, Rgb, Series, Stroke};
 use crate::tui::session::Lane;
+
+const BARS: Rgb = Rgb(84, 132, 196);
 
 /// The letter that tells a lane from the other in a race.
 pub fn lane_letter(position: usize) -> char {
@@ -35,8 +37,12 @@ pub fn draw(scene: &Scene, area: Rect, buffer: &mut Buffer) {
         series(
             lane,
             lane.contender.label(),
-            of_contender(position),
-            Stroke::Solid(session.is_race().then(|| lane_letter(position))),
+            if session.is_race() { of_contender(position) } else { BARS },
+            if session.is_race() {
+                Stroke::Solid(Some(lane_letter(position)))
+            } else {
+                Stroke::Area
+            },
         )
     });
     let references = session.references.iter().map(|lane| match lane.contender.agent.sees_target {
@@ -51,11 +57,20 @@ pub fn draw(scene: &Scene, area: Rect, buffer: &mut Buffer) {
         .filter(|_| !session.is_race())
         .map(|score| rough(measure(score)));
     let inner = heading(title, muted(latest.unwrap_or_default()), area, buffer);
+    let x_name = session.scenario.world().period();
+    if done == 0 {
+        return write(
+            wrapped(&format!("This fills in as {x_name}s end."), inner.width)
+                .into_iter()
+                .map(muted),
+            inner,
+            buffer,
+        );
+    }
     // The axis grows in leaps, so that early rounds fill the chart and the lines mostly hold still.
     let leaps = (1..6).flat_map(|power| [10, 25, 50].map(|lead| lead * 10_usize.pow(power) / 10));
     let x_last =
         leaps.into_iter().find(|&leap| leap >= done).unwrap_or(done).min(run.periods() as usize);
-    let x_name = session.scenario.world().period();
     Plot { series: lanes.chain(references).collect(), x_name, x_last, y_range }.draw(
         scene.theme,
         inner,

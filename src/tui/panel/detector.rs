@@ -19,12 +19,12 @@ use crate::math::Cell;
 use crate::sim::{Episodes, Stage};
 use crate::tui::paint::colour::{BAD, BLANK, COOL, MUTED};
 use crate::tui::paint::text::{below, heading, indented, muted, row, write};
-use crate::tui::paint::{Canvas, Ramp, Theme};
+use crate::tui::paint::{Canvas, Ramp, Theme, draw_bar};
 
 const GUTTER: u16 = 8;
 
 pub fn height(scene: &Scene) -> Option<Height> {
-    scene.run.view().detector(scene.run.here()).map(|_| Height { least: 8, most: 14 })
+    scene.run.view().detector(scene.run.here()).map(|_| Height { least: 9, most: 16 })
 }
 
 /// The cell that matters now: a change about to be found, or else the last one found.
@@ -108,24 +108,8 @@ pub fn draw(scene: &Scene, area: Rect, buffer: &mut Buffer) {
     {
         let (symbol, colour) = if reading.blocked { ("■", BAD) } else { ("·", MUTED) };
         buffer.set_string(x, inner.y, symbol, Style::new().fg(colour.into()));
-        draw_spike(reading.likelihood, Rect { x, width: 1, ..spikes }, buffer);
+        draw_bar(reading.likelihood, COOL, Rect { x, width: 1, ..spikes }, buffer);
         draw_posterior(reading, scene.theme, Rect { x, width: 1, ..posterior }, buffer);
-    }
-}
-
-fn draw_spike(likelihood: f64, column: Rect, buffer: &mut Buffer) {
-    let eighths = ((likelihood * 8.0 * f64::from(column.height)).round() as usize).max(1);
-    for (filled, at) in (0..)
-        .step_by(8)
-        .zip(column.rows().rev())
-        .map_while(|(under, at)| Some((eighths.checked_sub(under + 1)?, at)))
-    {
-        buffer.set_string(
-            at.x,
-            at.y,
-            ["▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"][filled.min(7)],
-            Style::new().fg(COOL.into()),
-        );
     }
 }
 

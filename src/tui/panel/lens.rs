@@ -1,7 +1,8 @@
 //! The agent's surroundings, cell by cell, with the round's options drawn large.
 
+use crate::tui::watch::Mode;
 use ratatui::buffer::Buffer;
-use ratatui::layout::Rect;
+use ratatui::layout::{Rect, Size};
 
 use super::map::{draw_cursor, landscape};
 use super::{Height, Scene};
@@ -12,8 +13,27 @@ use crate::tui::paint::{Canvas, Viewport};
 /// Options of five moves seldom span more cells than this.
 const CELLS: u16 = 10;
 
-pub fn height(_: &Scene, width: u16) -> Height {
-    Height { least: CELLS + 1, most: if width >= 4 * CELLS { 2 * CELLS + 3 } else { CELLS + 4 } }
+/// The rows to leave for the table and the chart, when choosing how large the cells can be.
+const OTHERS: u16 = 14;
+
+pub fn height(scene: &Scene, column: Size) -> Height {
+    let is_crowded = scene.page.is_some()
+        || scene.look.featured.is_some()
+        || !matches!(scene.mode, Mode::Watching);
+    let others = if is_crowded {
+        OTHERS + 6
+    } else if scene.theme.projector {
+        7
+    } else {
+        OTHERS
+    };
+    let rows = CELLS * scale(Size::new(column.width, column.height.saturating_sub(others + 1))) / 2;
+    Height { least: rows + 1, most: rows + 3 }
+}
+
+/// The pixels per cell that fit in `room`.
+fn scale(room: Size) -> u16 {
+    (room.width.min(2 * room.height) / CELLS).clamp(2, 8)
 }
 
 pub fn draw(scene: &Scene, area: Rect, buffer: &mut Buffer) -> Viewport {
@@ -22,7 +42,7 @@ pub fn draw(scene: &Scene, area: Rect, buffer: &mut Buffer) -> Viewport {
         look.anchor.filter(|_| look.cursor.is_some()).unwrap_or_else(|| middle_of_options(scene));
     let place = run.setup().task.axes().name(look.cursor.unwrap_or(run.here()));
     let inner = heading("lens", muted(place), area, buffer);
-    let scale = if inner.width >= 4 * CELLS && inner.height >= 2 * CELLS { 4.0 } else { 2.0 };
+    let scale = scale(inner.as_size()).into();
     let viewport = Viewport::new(run.setup().task.shape(), inner, scale, focus);
 
     let mut canvas = Canvas::new(viewport.area);

@@ -21,7 +21,7 @@ mod settings;
 mod tools;
 
 use ratatui::buffer::Buffer;
-use ratatui::layout::Rect;
+use ratatui::layout::{Rect, Size};
 
 pub use self::arrange::arrange;
 pub use self::chart::lane_letter;
@@ -72,14 +72,15 @@ impl Panel {
         Self::Inspector,
     ];
 
-    /// The room that it needs at `width`, or `None` if it has nothing to say about this run.
-    pub fn height(self, scene: &Scene, width: u16) -> Option<Height> {
+    /// The rows that it needs of a `column`, or `None` if it has nothing to say about this run.
+    pub fn height(self, scene: &Scene, column: Size) -> Option<Height> {
+        let width = column.width;
         let on_landscape = matches!(scene.run.stage(), Stage::Rounds(_));
         match self {
             Self::Page => scene.page.map(|page| Height::of_lines(page::lines(page, width).len())),
             Self::Tools => Some(Height::of_lines(tools::lines(scene, width)?.len())),
             Self::Settings => settings::height(scene),
-            Self::Lens => on_landscape.then(|| lens::height(scene, width)),
+            Self::Lens => on_landscape.then(|| lens::height(scene, column)),
             Self::Options => on_landscape.then(|| options::height(scene)),
             Self::Browser => browser::height(scene),
             Self::Detector => detector::height(scene),
@@ -90,6 +91,10 @@ impl Panel {
             Self::Bound => scene.page.map(|_| Height { least: 7, most: 22 }),
             Self::Log => (!on_landscape).then_some(Height { least: 4, most: 40 }),
         }
+    }
+
+    pub fn applies(self, scene: &Scene) -> bool {
+        self.height(scene, Size::new(40, 20)).is_some()
     }
 
     /// Draws it, and returns where it shows cells if it does.

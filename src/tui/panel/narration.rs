@@ -65,7 +65,7 @@ fn of_round(run: &Simulation, rounds: &Rounds, axes: &Axes) -> String {
             match (readings().reduce(f64::min), readings().reduce(f64::max), readings().count()) {
                 (Some(only), _, 1) => format!("One real sample of the target reads {}.", rough(only)),
                 (Some(low), Some(high), count) if count == options.len() => {
-                    format!("One real sample where each option ends: {count} more spent, reading from {} to {}.", rough(low), rough(high))
+                    format!("{count} real samples, one where each option ends, read from {} to {}.", rough(low), rough(high))
                 }
                 (Some(low), Some(high), count) => format!("{count} real samples along the options read from {} to {}.", rough(low), rough(high)),
                 _ => "This agent takes no samples.".to_owned(),

@@ -45,8 +45,12 @@ impl Watch {
         let side = (SIDE_WIDTH - 4 * (lanes - 1))
             .max((f64::from(area.width) * SIDE_SHARE) as u16)
             .min(area.width / 2);
+        let legend_rows = u16::from(matches!(scene.run.stage(), Stage::Episodes(_)));
         let room = |message_rows: u16| {
-            Size::new((area.width - side) / lanes - 1, area.height - 2 - message_rows - (lanes - 1))
+            Size::new(
+                (area.width - side) / lanes - 1,
+                area.height - 2 - legend_rows - message_rows - (lanes - 1),
+            )
         };
         // The narration gives up its second row where that lets a wide window show a larger map.
         let gains = area.width >= 110
@@ -55,14 +59,18 @@ impl Watch {
         let message_rows = if gains { 1 } else { 2 };
         let (scale, map_width) = map::measure(&scene, room(message_rows));
 
-        let [top, body, message] = Layout::vertical([
+        let rows = [
             Constraint::Length(2),
             Constraint::Fill(1),
+            Constraint::Length(legend_rows),
             Constraint::Length(message_rows),
-        ])
-        .areas(area);
+        ];
+        let [top, body, legend, message] = Layout::vertical(rows).areas(area);
+        if let Stage::Episodes(episodes) = scene.run.stage() {
+            write(map::legend(&scene, episodes, legend.width), legend, buffer);
+        }
         header::draw(&scene, top, buffer);
-        let slot = map_width + if (map_width + 2) * lanes + side <= area.width { 2 } else { 1 };
+        let slot = map_width + if (map_width + 2) * lanes + side + 6 <= area.width { 2 } else { 1 };
         let panels =
             arrange(&self.wanted_panels(&scene, scale), &scene, indented(body, slot * lanes));
         let lens =
@@ -127,7 +135,7 @@ impl Watch {
             .chain(for_cursor)
             .chain(usual)
         {
-            if !wanted.contains(&panel) && panel.height(scene, SIDE_WIDTH).is_some() {
+            if !wanted.contains(&panel) && panel.applies(scene) {
                 wanted.push(panel);
             }
         }
@@ -148,9 +156,7 @@ impl Watch {
             .featured
             .and_then(|featured| Panel::OPTIONAL.iter().position(|&panel| panel == featured));
         let mut rest = Panel::OPTIONAL.into_iter().skip(after.map_or(0, |position| position + 1));
-        rest.find(|panel| {
-            !self.targets.panels.contains(panel) && panel.height(&scene, SIDE_WIDTH).is_some()
-        })
+        rest.find(|panel| !self.targets.panels.contains(panel) && panel.applies(&scene))
     }
 
     fn draw_narration(&self, chrome: &Chrome, area: Rect, buffer: &mut Buffer) {

@@ -88,14 +88,7 @@ pub fn draw_axes(axes: &Axes, viewport: &Viewport, bounds: Rect, buffer: &mut Bu
 }
 
 /// A bar to the right of the map, with its highest value above it and its lowest below.
-pub fn draw_scale(
-    scale: &Scale,
-    theme: &Theme,
-    viewport: &Viewport,
-    bounds: Rect,
-    buffer: &mut Buffer,
-) {
-    let map = viewport.area;
+pub fn draw_scale(scale: &Scale, theme: &Theme, map: Rect, bounds: Rect, buffer: &mut Buffer) {
     let column = Rect::new(map.right() + 1, map.y, SCALE_WIDTH, map.height.max(3))
         .intersection(Rect { width: bounds.width + 1, ..bounds });
     let bar =

@@ -5,7 +5,7 @@ use super::{Layer, paths};
 use crate::math::Cell;
 use crate::sim::{Rounds, Stage};
 use crate::tui::paint::colour::{BLACK, BLANK, WHITE};
-use crate::tui::paint::{Canvas, Glyph, Rgb, Viewport};
+use crate::tui::paint::{Canvas, Depth, Glyph, Rgb, Viewport};
 use crate::tui::panel::Scene;
 
 /// Older cells of the trail have faded away.
@@ -41,7 +41,7 @@ pub fn paint(
 pub fn paint_close_up(scene: &Scene, viewport: &Viewport, canvas: &mut Canvas) {
     let Stage::Rounds(rounds) = scene.run.stage() else { return };
     paint_ground(scene.look.layer.field(scene.run).as_ref(), viewport, canvas);
-    let shade = if scene.theme.has_colour() { 0.45 } else { 0.6 };
+    let shade = if scene.theme.has_colour() { 0.6 } else { 0.7 };
     canvas.fill(
         [viewport.corners(viewport.origin)[0], viewport.corners(viewport.last())[1]],
         BLACK,
@@ -49,6 +49,12 @@ pub fn paint_close_up(scene: &Scene, viewport: &Viewport, canvas: &mut Canvas) {
     );
     if scene.look.layer == Layer::Policy {
         draw_policy(scene, rounds, viewport, canvas);
+    }
+    for cell in viewport
+        .cells(1)
+        .filter(|cell| (cell.x + cell.y) % 2 == 0 && scene.theme.depth == Depth::Full)
+    {
+        canvas.fill(viewport.corners(cell), BLACK, 0.12);
     }
     paths::draw(scene, rounds, viewport, canvas);
 }

@@ -126,7 +126,8 @@ impl Layer {
     }
 }
 
-/// Each cell's best value over the ways to stand on it, for the task at hand.
+/// Each cell's best value over the ways to stand on it, for the task at hand. A value that is
+/// still exactly zero stays blank, so that it shows how far value has spread.
 fn episodic_values<'a>(run: &'a Simulation, episodes: &'a Episodes) -> Field<'a> {
     Field::new(Ramp::Reward, finite_range(episodes.source.values()), |cell| {
         let states = episodes.target.states_at(cell, episodes.state);
@@ -134,7 +135,7 @@ fn episodic_values<'a>(run: &'a Simulation, episodes: &'a Episodes) -> Field<'a>
             .into_iter()
             .filter_map(|state| run.view().value(state))
             .reduce(f64::max)
-            .filter(|value| value.is_finite())
+            .filter(|&value| value.is_finite() && value != 0.0)
     })
 }
 

@@ -22,14 +22,15 @@ use ratatui::layout::{Margin, Rect, Size};
 
 pub use self::cursor::draw as draw_cursor;
 use self::frame::Margins;
+pub use self::plan::legend;
 pub use self::preview::draw as draw_preview;
 use super::{Layer, Scene};
 use crate::sim::Stage;
-use crate::tui::paint::text::{below, heading, muted, write};
+use crate::tui::paint::text::{below, heading, muted};
 use crate::tui::paint::{Canvas, Viewport};
 
-/// A plan's legend needs this much, however small the plan.
-const LEGEND_WIDTH: u16 = 36;
+/// A heading needs this much, however small the map.
+const HEADING_WIDTH: u16 = 26;
 
 fn margins(scene: &Scene, room: Size) -> Margins {
     match scene.run.stage() {
@@ -47,7 +48,7 @@ pub fn measure(scene: &Scene, room: Size) -> (f64, u16) {
     let width = Viewport::new(shape, inner, scale, scene.run.here()).area.width
         + margins.left
         + margins.right;
-    (scale, width.max(LEGEND_WIDTH).min(room.width))
+    (scale, width.max(HEADING_WIDTH).min(room.width))
 }
 
 /// Draws the map of `scene`. `title` replaces the layer's name, and `lens` is outlined.
@@ -91,17 +92,11 @@ pub fn draw(
     canvas.show(scene.theme, buffer);
 
     if let Some(field) = field.filter(|_| margins.right > 1) {
-        frame::draw_scale(&field.scale, scene.theme, &viewport, area, buffer);
+        let wall = Margin::new(u16::from(matches!(run.stage(), Stage::Episodes(_))), 0);
+        frame::draw_scale(&field.scale, scene.theme, viewport.area.outer(wall), area, buffer);
     }
-    match run.stage() {
-        Stage::Rounds(rounds) if margins.left > 0 => {
-            frame::draw_axes(rounds.source.axes(), &viewport, area, buffer)
-        }
-        Stage::Episodes(episodes) if margins.bottom > 1 => {
-            let beneath = below(area, viewport.area.bottom() + 1 - area.y);
-            write(plan::legend(scene, episodes, area.width), beneath, buffer);
-        }
-        _ => {}
+    if let (Stage::Rounds(rounds), 1..) = (run.stage(), margins.left) {
+        frame::draw_axes(rounds.source.axes(), &viewport, area, buffer);
     }
     viewport
 }

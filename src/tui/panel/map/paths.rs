@@ -14,12 +14,13 @@ use crate::tui::panel::options::option_symbol;
 pub fn draw(scene: &Scene, rounds: &Rounds, viewport: &Viewport, canvas: &mut Canvas) {
     let alone =
         scene.look.option.filter(|&option| option < rounds.candidates.len()).or(rounds.chosen);
+    let has_pixels = scene.theme.has_colour() && !scene.theme.ascii;
     let options = || rounds.candidates.iter().enumerate().rev();
     for (position, option) in
         options().filter(|&(position, _)| alone.is_none_or(|alone| alone == position))
     {
         match viewport.scale {
-            4.0.. => draw_line(option, position, alone.is_some(), viewport, canvas),
+            4.0.. if has_pixels => draw_line(option, position, alone.is_some(), viewport, canvas),
             2.0.. => draw_arrows(option, position, viewport, canvas),
             _ => draw_dots(option, position, viewport, canvas),
         }

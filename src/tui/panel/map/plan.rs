@@ -1,6 +1,6 @@
 //! A floor plan, with what the agent believes and intends on top of it.
 
-use ratatui::layout::Size;
+use ratatui::layout::{Rect, Size};
 use ratatui::text::{Line, Span};
 
 use super::Layer;
@@ -23,22 +23,21 @@ use crate::tui::panel::browser::shown_option;
 
 const TRAIL_LENGTH: usize = 40;
 
-/// Room for the outer wall, the legend and any colour scale, as far as the plan can spare it.
+/// Room for the outer wall and any colour scale, as far as the plan can spare it.
 pub fn margins(scene: &Scene, room: Size) -> Margins {
-    let shape = scene.run.setup().task.shape();
-    let has_scale = matches!(scene.look.layer, Layer::Value | Layer::Visits);
-    let full =
-        Margins { left: 1, right: if has_scale { SCALE_WIDTH + 1 } else { 1 }, top: 1, bottom: 3 };
-    let scale_with = |margins: Margins| {
-        let width = room.width.saturating_sub(margins.left + margins.right);
-        Viewport::scale_for(
-            shape,
-            Size::new(width, room.height.saturating_sub(1 + margins.top + margins.bottom)),
-            0,
-        )
+    let right =
+        if matches!(scene.look.layer, Layer::Value | Layer::Visits) { SCALE_WIDTH + 1 } else { 1 };
+    let choices = [
+        Margins::default(),
+        Margins { left: 1, right, top: 0, bottom: 0 },
+        Margins { left: 1, right, top: 1, bottom: 1 },
+    ];
+    // Beyond three pixels a cell, the frame is worth more than a larger plan.
+    let legibility = |margins: &Margins| {
+        let inner = margins.inside(Rect::new(0, 0, room.width, room.height.saturating_sub(1)));
+        Viewport::scale_for(scene.run.setup().task.shape(), inner.as_size(), 0).min(3.0) as u8
     };
-    let bare = Margins { right: 0, left: 0, ..full };
-    if scale_with(full) < 2.0 && scale_with(bare) >= 2.0 { bare } else { full }
+    choices.into_iter().max_by_key(legibility).unwrap_or_default()
 }
 
 /// Where truth, belief and the source disagree about a cell.
@@ -230,7 +229,7 @@ impl Painter<'_> {
         let shows_beliefs = matches!(layer, Layer::Target | Layer::Policy);
         let role = self.view.subspace(cell).filter(|_| shows_beliefs && !tile.blocks());
         let arrow = match layer {
-            _ if !matches!(tile, Tile::Floor | Tile::Start) || self.option.is_some() => None,
+            _ if !matches!(tile, Tile::Floor | Tile::Start) || self.is_in_option(cell) => None,
             Layer::Source => self.source_arrow(cell),
             Layer::Policy | Layer::Value => self.agent_arrow(cell),
             _ => role.filter(|role| !role.frontier).and_then(|_| self.agent_arrow(cell)),
@@ -256,16 +255,25 @@ impl Painter<'_> {
         self.canvas.write((x + i32::from(self.canvas.has_glyph((x, y))), y), Glyph::plain(note));
     }
 
+    /// Whether the shown option has the say on `cell`. One that the user picked has it everywhere.
+    fn is_in_option(&self, cell: Cell) -> bool {
+        let state = self.episodes.target.moved(self.episodes.state, cell);
+        self.option.is_some_and(|option| {
+            self.scene.look.option.is_some() || self.view.option_at(option, state).action.is_some()
+        })
+    }
+
     /// Tints where the option may start, draws what it does there, and marks where it ends.
     fn option(&mut self) {
         let Some(option) = self.option else { return };
         let (world, viewport) = (&self.episodes.target, self.viewport);
+        let tint = if self.scene.look.layer == Layer::Value { 0.35 } else { 0.75 };
         for cell in viewport.cells(1).filter(|&cell| !self.plan[cell].blocks()) {
             let state = world.moved(self.episodes.state, cell);
             let here = self.view.option_at(option, state);
             let step = here.action.and_then(|action| world.direction(state, action));
             if here.action.is_some() {
-                self.canvas.fill(viewport.corners(cell), SUBSPACE, 0.7);
+                self.canvas.fill(viewport.corners(cell), SUBSPACE, tint);
             } else if here.ends {
                 self.canvas.fill(viewport.corners(cell), FRONTIER, 0.9);
             }
@@ -338,7 +346,7 @@ pub fn legend(scene: &Scene, episodes: &Episodes, width: u16) -> Vec<Line<'stati
     let entries = [
         (has_change(Change::Unnoticed), '?', UNNOTICED, "not noticed"),
         (has_change(Change::Noticed), '!', NOTICED, "noticed"),
-        (has_subspace, '→', SUBSPACE, "local policy"),
+        (has_subspace, '→', SUBSPACE, "local"),
         (has_subspace, '◇', FRONTIER, "frontier"),
         (has_subspace, '○', SUBSPACE, "unknown"),
         (has_subspace, '▷', SUBSPACE, "source policy"),
