@@ -14,11 +14,11 @@ use super::Grid;
 const NEGLIGIBLE: f64 = 1e-15;
 
 /// Conjugate gradients stop once the residual has shrunk to this share of the data.
-const TOLERANCE: f64 = 1e-13;
+const TOLERANCE: f64 = 1e-12;
 
 /// They give up after this many steps, or this many multiplications, which take about a minute.
-const MAX_STEPS: usize = 20_000;
-const MAX_WORK: f64 = 5e11;
+const MAX_STEPS: usize = 100_000;
+const MAX_WORK: f64 = 2e12;
 
 /// A squared-exponential prior with zero mean, and the noise on each result.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -93,7 +93,7 @@ impl Prior {
     }
 
     fn project(&self, map: &DMatrix<f64>) -> DMatrix<f64> {
-        &self.x.transposed * map * &self.y.columns
+        &self.x.transposed * (map * &self.y.columns)
     }
 
     /// The posterior precision of each weight, if every cell has `count` results.
@@ -126,10 +126,7 @@ pub fn posterior_mean_with_gaps(
     let precision_times = |weights: &DMatrix<f64>| {
         prior.project(&prior.map(weights).component_mul(&counts)) + weights * prior.ridge
     };
-    let work = 2
-        * (counts.len() * precisions.nrows()
-            + precisions.len() * xs.len().max(ys.len())
-            + counts.len() * precisions.ncols());
+    let work = 2 * precisions.ncols() * xs.len() * (ys.len() + precisions.nrows());
 
     let scale = matrix(means).amax().max(f64::MIN_POSITIVE);
     let mut residual = prior.project(&(matrix(means) / scale).component_mul(&counts));

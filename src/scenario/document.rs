@@ -56,11 +56,14 @@ impl Document {
 
     /// Reads the text as TOML.
     pub fn parse<T: DeserializeOwned>(&self) -> anyhow::Result<T> {
-        // The parser holds a hundred bytes or more for each value and line.
-        let count = |mark: &u8| self.text.bytes().filter(|byte| byte == mark).count();
+        // The parser holds a hundred bytes or more for each value, word and line.
+        let marks = b",.=[]{}\"'\n"
+            .iter()
+            .map(|&mark| self.text.bytes().filter(|&byte| byte == mark).count());
+        let words = std::iter::once_with(|| self.text.split_ascii_whitespace().count());
         ensure!(
             self.text.len() <= MAX_TOML_ITEMS
-                || b",.=[{\n".iter().map(count).all(|count| count <= MAX_TOML_ITEMS),
+                || marks.chain(words).all(|count| count <= MAX_TOML_ITEMS),
             "{} is past the limit of {MAX_TOML_ITEMS} values",
             self.name
         );

@@ -63,15 +63,15 @@ impl Format {
     }
 }
 
-/// Whether `text` is more like a plan than like a table of numbers.
+/// Whether `text` is more like a plan than like a table, which has lines with several numbers.
 pub fn is_plan(text: &str) -> bool {
     let start = with_unix_line_ends(&text[..text.floor_char_boundary(64 << 10)]);
     let has_numbers = |line: &str| {
-        line.split(|c: char| !c.is_ascii_digit()).filter(|run| !run.is_empty()).count() >= 2
+        // Gymnasium keeps its lakes under keys such as "4x4".
+        let numbers = line.split(|c: char| !(c.is_ascii_digit() || c == 'x'));
+        numbers.filter(|number| number.parse::<f64>().is_ok()).count() >= 2
     };
-    start.trim_start().to_lowercase().starts_with("type ")
-        || start.contains("SF") && start.contains('[')
-        || !start.lines().any(has_numbers)
+    !start.lines().any(has_numbers)
 }
 
 /// Reads a plan, or says where and why it cannot.
@@ -93,10 +93,10 @@ pub fn parse(text: &str) -> Result<(Plan, Format), String> {
     // One row too many is enough to refuse the plan.
     let limit = usize::from(crate::math::Shape::MAX_SIDE);
     let rows: Vec<Line> = rows.take(limit + 1).collect();
-    let first = rows.first().ok_or("the plan is empty")?;
+    let first = rows.first().ok_or("there are no cells")?;
     let width = first.letters.chars().count();
     let shape = checked_shape(width, rows.len())
-        .map_err(|_| format!("the plan is past the limit of {limit}×{limit} cells"))?;
+        .map_err(|_| format!("there are more cells than the limit of {limit}×{limit}"))?;
 
     let format = if has_header { Format::MovingAi } else { Format::of(&rows)? };
     let mut tiles = Vec::with_capacity(shape.area());

@@ -69,17 +69,24 @@ fn columns(records: &Records, hints: &Hints) -> anyhow::Result<[usize; 3]> {
         return Ok([find(x)?, find(y)?, find(value)?]);
     }
 
-    let is_called = |column: usize, names: &[&str]| {
-        names.iter().any(|name| records.column(name) == Some(column))
+    let called = |names: &[&str]| -> Vec<usize> {
+        names.iter().filter_map(|name| records.column(name)).collect()
     };
+    let (index_columns, value_columns) = (called(&INDEX_NAMES), called(&VALUE_NAMES));
+    let mut has_numbers = vec![false; header.len()];
+    for row in records.rows() {
+        for (column, has_numbers) in has_numbers.iter_mut().take(row.width()).enumerate() {
+            *has_numbers = *has_numbers || row.is_number(column);
+        }
+    }
     let mut free: Vec<usize> = (0..header.len()).collect();
     let mut drop_spare = |is_spare: &dyn Fn(usize) -> bool| {
         if free.iter().filter(|&&column| !is_spare(column)).count() >= 3 {
             free.retain(|&column| !is_spare(column));
         }
     };
-    drop_spare(&|column| !records.rows().any(|row| row.is_number(column)));
-    drop_spare(&|column| is_called(column, &INDEX_NAMES));
+    drop_spare(&|column| !has_numbers[column]);
+    drop_spare(&|column| index_columns.contains(&column));
 
     let own_names = hints.axis_names.iter().map(|[x, y]| [x.as_str(), y.as_str()]);
     let axes = own_names
@@ -87,7 +94,7 @@ fn columns(records: &Records, hints: &Hints) -> anyhow::Result<[usize; 3]> {
         .find_map(|[x, y]| Some([records.column(x)?, records.column(y)?]).filter(|[x, y]| x != y));
     free.retain(|column| axes.is_none_or(|axes| !axes.contains(column)));
     let (values, others): (Vec<usize>, Vec<usize>) =
-        free.iter().partition(|&&column| is_called(column, &VALUE_NAMES));
+        free.iter().partition(|column| value_columns.contains(column));
     let is_grid = |pair| Spread::of(records, pair).is_grid();
     match (axes, &free[..], &values[..], &others[..]) {
         (Some([x, y]), &[value], ..) | (Some([x, y]), _, &[value], _) => Ok([x, y, value]),

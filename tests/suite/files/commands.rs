@@ -50,8 +50,8 @@ fn the_examples_in_the_manual_run() {
 
 #[test]
 fn a_file_past_the_size_limit_is_refused() {
-    let path = &Folder::new();
-    let path = path.write("big.csv", "");
+    let folder = Folder::new();
+    let path = folder.write("big.csv", "");
     std::fs::File::options().write(true).open(&path).unwrap().set_len(65 << 20).unwrap();
     assert_refused(super::open(&path, &Default::default()), "larger than the limit of 64 MiB");
 }

@@ -58,7 +58,7 @@ fn a_moving_ai_target_keeps_the_ends_of_its_source() {
 #[test]
 fn broken_plans_say_why() {
     let cases: [(&str, &str); _] = [
-        ("\n \n", "p.txt: the plan is empty"),
+        ("\n \n", "p.txt: there are no cells"),
         ("S..\n\n.G\n", "p.txt: line 3: 2 cells, but line 1 has 3"),
         ("S..\n  .xG\n", "line 2, column 4: `x` is not one of . # f A B C D S G H"),
         ("SFF\nF#G\n", "line 1: `F` could be FrozenLake's ice or furniture"),
@@ -68,8 +68,8 @@ fn broken_plans_say_why() {
         (&ARENA.replace("width 6\n", ""), "has the lines `height N`, `width N` and `map`"),
         (&ARENA.replace('W', "#"), "line 6, column 4: `#` is not one of MovingAI's"),
         ("type octile\nheight 1\nwidth 3\nmap\n.@.", "no two free cells side by side"),
-        (&".".repeat(1025), "past the limit of 1024×1024"),
-        (&".\n".repeat(1025), "past the limit of 1024×1024"),
+        (&".".repeat(1025), "more cells than the limit of 1024×1024"),
+        (&".\n".repeat(1025), "more cells than the limit of 1024×1024"),
         ("A.B\nC..\n", "p.txt: landmark D is missing"),
     ];
     for (text, expected) in cases {

@@ -103,9 +103,11 @@ fn a_run_reopens_though_flags_made_its_own_parts_idle() {
     let rest =
         "source.plan = 'S...G'\ntarget.plan = 'S..HG'\nedits = [{ episode = 90, place = [1, 0] }]";
     let set = vec!["episodes=5".into(), "shuffle=true".into()];
-    let path = &Folder::new();
-    let scenario =
-        open(&path.write("s.toml", toml("maze", rest)), &Overrides { set, ..Overrides::default() });
+    let folder = Folder::new();
+    let scenario = open(
+        &folder.write("s.toml", toml("maze", rest)),
+        &Overrides { set, ..Overrides::default() },
+    );
     assert_reopens(&scenario.unwrap(), Vec::new());
 }
 

@@ -174,10 +174,12 @@ fn bad_runs_and_edits_are_refused_at_their_line() {
     let folder = Folder::new();
     assert_refused(folder.open("s.toml", "version = 2\nnew = 1"), "this is format version 2");
     assert_refused(folder.open("s.toml", ""), "starts with the line `version = 1`");
-    assert_refused(
-        folder.open("s.toml", "0,".repeat(3_000_001)),
-        "past the limit of 3000000 values",
-    );
+    for item in ["0,", "a "] {
+        assert_refused(
+            folder.open("s.toml", item.repeat(3_000_001)),
+            "past the limit of 3000000 values",
+        );
+    }
 }
 
 #[test]

@@ -120,6 +120,7 @@ fn doubtful_and_broken_tables_say_why() {
         (&LONG.replace("0,30,5", ",30,5"), "line 6: x is missing from column 1"),
         (&format!("{LONG}Total,,9"), "line 8, column 1: `Total` is not a number"),
         ("x,value\n1,2\n", "the header names only `x` and `value`"),
+        (&("a,".repeat(100_000) + "\n" + &"1,".repeat(100_000)), "which of these 100000 columns"),
         ("a,b,c,d\n1,2,3,4\n", "which of these 4 columns are x, y and the value?"),
         ("1,5,2\n7,3,9\n4,4,8\n2,6,1\n", "could be x, y and value, or a 3×4 matrix"),
         (
