@@ -174,7 +174,7 @@ fn give_or_take(interval: Interval, factor: f64) -> String {
         _ if margin.is_finite() && margin > 1e-9 * mean.abs() => {
             format!("{} ± {}", rough(mean), rough(margin))
         }
-        _ if mean.fract() == 0.0 => exact(mean),
+        _ if f64::from(mean as i32) == mean => exact(mean),
         _ => rough(mean),
     }
 }

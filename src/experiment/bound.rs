@@ -56,9 +56,29 @@ pub fn between(source: &Landscape, target: &Landscape, length: u32, discount: f6
     }
 }
 
+/// A landscape at another discount.
+struct Discounted<'a>(&'a Landscape, f64);
+
+impl Mdp for Discounted<'_> {
+    fn states(&self) -> usize {
+        self.0.states()
+    }
+
+    fn actions(&self) -> usize {
+        self.0.actions()
+    }
+
+    fn discount(&self) -> f64 {
+        self.1
+    }
+
+    fn outcomes(&self, state: State, action: Action) -> impl Iterator<Item = Outcome> {
+        self.0.outcomes(state, action)
+    }
+}
+
 fn optimal_policy(world: &Landscape, discount: f64) -> Vec<Action> {
-    let outcomes = |state, action| world.outcomes(state, action);
-    let mdp = Table::new(world.states(), world.actions(), discount, outcomes);
+    let mdp = Discounted(world, discount);
     let values = mdp::solve(&mdp);
     let best_action = |state| {
         let worth = (0..mdp.actions()).map(|action| mdp.action_value(&values, state, action));

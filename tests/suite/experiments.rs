@@ -331,6 +331,16 @@ fn the_bound_is_drawn_for_a_pair_of_ones_own_whose_names_stay_text() {
     assert!(error_of(&["reproduce", "--source", source_name]).contains("not on the paper's"));
 }
 
+#[test]
+fn another_map_of_the_right_size_is_not_passed_off_as_the_authors() {
+    let map = tempfile::Builder::new().suffix(".csv").tempfile().unwrap();
+    let row =
+        |y: u32| (0..68).map(|x| (x * y % 61).to_string()).collect::<Vec<_>>().join(",") + "\n";
+    std::fs::write(&map, (0..68).map(row).collect::<String>()).unwrap();
+    let printed = json_of(&["reproduce", "taprl-4", "--source", map.path().to_str().unwrap()]);
+    assert!(printed["data"].as_str().unwrap().contains("is your map"));
+}
+
 /// The verdict that `gridhop reproduce` printed on the claim that contains `words`.
 fn verdict<'a>(printed: &'a serde_json::Value, words: &str) -> &'a str {
     let mut claims = printed["claims"].as_array().unwrap().iter();
@@ -380,7 +390,7 @@ fn both_of_the_authors_files_show_that_the_poor_start_misses_the_ridges() {
     for file in ["source_reward_model.npy", "phononic_dataset_new.csv"] {
         let path = reference(&format!("metamaterial/{file}"));
         let printed = json_of(&["reproduce", "taprl-7", "--source", path.to_str().unwrap()]);
-        assert!(printed["data"].as_str().unwrap().contains(file));
+        assert!(printed["data"].as_str().unwrap().contains(&format!("authors' data ({file}")));
         assert_eq!(verdict(&printed, "From the poor start"), "partly");
         assert_eq!(verdict(&printed, "From the good start"), "holds");
     }

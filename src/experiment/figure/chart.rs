@@ -45,7 +45,11 @@ impl Scale {
     /// Round values, at least `spacing` apart on the figure where there is room for several.
     pub fn ticks(self, spacing: f64) -> Vec<f64> {
         let most = ((self.stretch.1 - self.stretch.0).abs() / spacing) as usize;
-        RangedCoordf64::from(self.values.0..self.values.1).key_points(most.clamp(4, 11))
+        // plotters takes a tiny range for an empty one, and leaves rounding dust on a huge one.
+        let (low, high) = self.values;
+        let unit = if high > low { 10_f64.powf((high - low).log10().floor()) } else { 1.0 };
+        let ticks = RangedCoordf64::from(low / unit..high / unit).key_points(most.clamp(4, 11));
+        ticks.into_iter().map(|tick| (tick * 100.0).round() * unit / 100.0).collect()
     }
 }
 
@@ -103,9 +107,10 @@ impl Chart {
         let beside = [region.left + 10.0, (top + bottom) / 2.0];
         canvas.text_within(&self.y_label, beside, LABEL_SIZE, bottom - top, INK, Align::Upright);
 
+        let opacity = (0.7 / self.series.len() as f64).min(0.16);
         // The first series matters most, so it lies on top.
         for series in self.series.iter().rev() {
-            series.draw_spread(canvas, x, y, style_of(&series.label, legend));
+            series.draw_spread(canvas, x, y, style_of(&series.label, legend), opacity);
         }
         for series in self.series.iter().rev() {
             series.draw_line(canvas, x, y, style_of(&series.label, legend));
@@ -114,7 +119,14 @@ impl Chart {
 }
 
 impl Series {
-    fn draw_spread(&self, canvas: &Canvas<impl DrawingBackend>, x: Scale, y: Scale, style: usize) {
+    fn draw_spread(
+        &self,
+        canvas: &Canvas<impl DrawingBackend>,
+        x: Scale,
+        y: Scale,
+        style: usize,
+        opacity: f64,
+    ) {
         let spread = |(_, value): &&(f64, Interval)| value.margin().is_finite();
         let ends = |&(at, value): &(f64, Interval)| {
             [value.low, value.high].map(|end| [x.place(at), y.place(end)])
@@ -124,7 +136,7 @@ impl Series {
             ends.iter().for_each(|ends| whisker(canvas, *ends, [4.0, 0.0], style));
         } else if ends.iter().any(|[low, high]| low != high) {
             let outline = ends.iter().map(|end| end[0]).chain(ends.iter().rev().map(|end| end[1]));
-            canvas.polygon(&outline.collect::<Vec<_>>(), colour(style).mix(0.16));
+            canvas.polygon(&outline.collect::<Vec<_>>(), colour(style).mix(opacity));
         }
     }
 
@@ -157,7 +169,7 @@ pub fn draw_ranking(
 ) {
     let pitch = ((region.bottom - region.top - 36.0) / rows.len() as f64).min(52.0);
     let size = (pitch * 0.85).min(LABEL_SIZE);
-    let all_whole = rows.iter().all(|(_, value)| value.mean.fract() == 0.0);
+    let all_whole = rows.iter().all(|(_, value)| f64::from(value.mean as i32) == value.mean);
     let value =
         |Interval { mean, .. }: Interval| number(if all_whole { exact(mean) } else { rough(mean) });
     let names = rows.iter().map(|(name, _)| canvas.width(name, size)).fold(0.0, f64::max);

@@ -105,7 +105,7 @@ impl Figure {
         write_atomically(&path, &std::fs::read(scratch.path())?, true)
     }
 
-    /// Every number that the figure shows, one point to a row.
+    /// Every number that the figure shows, one point to a row, in those columns that it needs.
     pub fn sheet(&self) -> Sheet {
         let mut sheet = Sheet::new(["panel", "series", "x", "y", "value", "low", "high"]);
         for (title, panel) in &self.panels {
@@ -140,6 +140,12 @@ impl Figure {
                         row(label, place, Interval::around(map.rewards[cell], 0.0));
                     }
                 }
+            }
+        }
+        for column in (0..sheet.header.len()).rev() {
+            if sheet.rows.iter().all(|row| row[column] == Field::Empty) {
+                sheet.header.remove(column);
+                sheet.rows.iter_mut().for_each(|row| drop(row.remove(column)));
             }
         }
         sheet

@@ -79,6 +79,25 @@ impl Finding {
     }
 }
 
+/// Where the metamaterial's map is from.
+#[derive(Clone, Copy)]
+enum Whose {
+    StandIn,
+    Authors,
+    User,
+}
+
+impl Whose {
+    /// A given map is taken for the authors' if it has their summit: 62.4 at (835, 345).
+    fn of(scenario: &Scenario) -> anyhow::Result<Self> {
+        let [source, _] = landscapes(scenario)?;
+        let [x, y] = source.axes().point(source.summit());
+        let is_theirs =
+            (x - 835.0).hypot(y - 345.0) < 10.0 && (source.range().1 - 62.4).abs() < 0.2;
+        Ok(if is_theirs { Self::Authors } else { Self::User })
+    }
+}
+
 /// What the figures are made from.
 pub struct Study {
     registry: Registry,
@@ -86,13 +105,13 @@ pub struct Study {
     /// The runs behind every figure, in place of each one's own number.
     runs: Option<u32>,
     metamaterial: Scenario,
-    is_stand_in: bool,
+    map: Whose,
     /// The user's own source and target, for the bound.
     pair: Option<Scenario>,
 }
 
 impl Study {
-    /// With only a source in `overrides`, that is the authors' map. With a target too, the two are
+    /// With only a source in `overrides`, that is the metamaterial. With a target too, the two are
     /// a pair for the bound.
     pub fn new(
         registry: &Registry,
@@ -105,7 +124,7 @@ impl Study {
             seed: overrides.seed,
             runs,
             metamaterial: Scenario::load("metamaterial", registry, &seeded)?,
-            is_stand_in: true,
+            map: Whose::StandIn,
             pair: None,
         };
         if overrides.target.is_some() {
@@ -114,7 +133,7 @@ impl Study {
             study.pair = Some(Scenario::load("metamaterial", registry, &overrides)?);
         } else if let Some(path) = &overrides.source {
             study.metamaterial = study.on_the_papers_axes(path, overrides)?;
-            study.is_stand_in = false;
+            study.map = Whose::of(&study.metamaterial)?;
         }
         Ok(study)
     }
@@ -138,14 +157,17 @@ impl Study {
 
     /// Which maps were used, in a sentence.
     pub fn data(&self) -> String {
-        match &self.pair {
-            Some(pair) => format!("The maps are your own: {}.", pair.provenance),
-            None if self.is_stand_in => "The metamaterial is a stand-in for the authors' map; \
-                 pass theirs with --source."
-                .to_owned(),
-            None => format!(
-                "The metamaterial is the authors' data, as given with --source: {}.",
-                self.metamaterial.provenance
+        let file = &self.metamaterial.provenance;
+        match (&self.pair, self.map) {
+            (Some(pair), _) => format!("The maps are your own: {}.", pair.provenance),
+            (None, Whose::StandIn) => {
+                "The metamaterial is a stand-in for the authors' map; pass theirs with --source."
+                    .into()
+            }
+            (None, Whose::Authors) => format!("The metamaterial is the authors' data ({file})."),
+            (None, Whose::User) => format!(
+                "The metamaterial is your map ({file}), not the authors', so its verdicts say \
+                 nothing of the paper."
             ),
         }
     }
@@ -156,7 +178,11 @@ impl Study {
 
     /// The metamaterial's name in captions.
     fn map_name(&self) -> &'static str {
-        if self.is_stand_in { "Stand-in map" } else { "Authors' map" }
+        match self.map {
+            Whose::StandIn => "Stand-in map",
+            Whose::Authors => "Authors' map",
+            Whose::User => "Your map",
+        }
     }
 
     /// A bundled scenario, with `settings` as after `--set`.
