@@ -55,7 +55,8 @@ impl Map {
 
         for cell in self.shown() {
             let [x, y] = centre(cell);
-            let corners = [-0.5, 0.5].map(|half| [x + half * side, y + half * side]);
+            // Cells overlap a little, or a scaled SVG shows seams between them.
+            let corners = [-0.5 * side, 0.5 * side + 0.5].map(|reach| [x + reach, y + reach]);
             canvas.rectangle(corners, self.shade(self.rewards[cell]));
         }
         for (column, name) in ticks(&self.axes.x, first.x, shape.width, side, 46.0) {
