@@ -30,6 +30,7 @@ pub enum TargetKind {
     /// The source plus a smooth error with half its standard deviation.
     SmoothError,
     /// The source turned by 180°, plus a slight smooth error so that each seed gives another map.
+    /// It misleads TAPRL, but `guided` allows for reversed axes.
     Turned,
     /// A smooth random map that has only its mean and standard deviation from the source.
     Unrelated,

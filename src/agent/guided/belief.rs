@@ -14,10 +14,14 @@ use super::source::{Alignment, Point, Source};
 use crate::math::random::{first_best, highest};
 
 /// The residual's lengths that are tried, as multiples of the source's.
-const LENGTHS: [f64; 3] = [0.5, 1.0, 2.0];
+const LENGTHS: [f64; 3] = [0.65, 1.3, 2.6];
 
 /// The levels of noise that are tried, as multiples of the residual.
 const NOISE_RATIOS: [f64; 4] = [0.015, 0.07, 0.3, 1.5];
+
+/// The odds against the source before any reading. A source that does fit overturns them within a
+/// round or two, whereas one that is trusted wrongly wastes the first rounds.
+const OWN_ODDS: f64 = 4.0;
 
 /// One account of the target within a theory.
 pub struct Account {
@@ -53,12 +57,12 @@ impl Belief {
         let (centre, unit) = units(source, readings);
         let mut readings = readings.clone();
         readings.sites.iter_mut().for_each(|site| site.mean = (site.mean - centre) / unit);
-        readings.scatter /= unit * unit;
+        readings.scatter = readings.scatter / unit / unit;
         let sites = readings.points();
 
         let mut regressions = Vec::new();
         for multiple in LENGTHS {
-            let kernel = Kernel(source.lengths.map(|length| length * multiple * 1.2));
+            let kernel = Kernel(source.lengths.map(|length| length * multiple));
             let correlations = kernel.between(&sites, &sites);
             regressions.extend(NOISE_RATIOS.map(|ratio| {
                 Arc::new(Regression::new(&readings, kernel, correlations.clone(), ratio))
@@ -67,13 +71,13 @@ impl Belief {
 
         // Readings far from the source's mean are themselves a sign that the level has moved.
         let level_sd = readings.mean_and_sd().0.abs().max(0.5);
-        let own = Prior { level_sd, gain_sd: 1.0, residual_sd: 1.0, conviction: 3.0 };
-        let nothing = DMatrix::zeros(sites.len(), 1);
+        let own = Prior { level_sd, gain_sd: 1.0, residual_sd: 1.2, conviction: 8.0 };
+        let (no_source, nothing) = ([(None, OWN_ODDS.ln())], DMatrix::zeros(sites.len(), 1));
         let mut theories =
-            vec![Theory::new(&regressions, [0.25, 0.5, 0.25], &[(None, 0.0)], &nothing, own)];
+            vec![Theory::new(&regressions, [0.25, 0.5, 0.25], &no_source, &nothing, own)];
 
         if source.sd > 0.0 {
-            let moved = Prior { level_sd, gain_sd: 0.25, residual_sd: 0.25, conviction: 1.0 };
+            let moved = Prior { level_sd, gain_sd: 0.25, residual_sd: 0.4, conviction: 2.0 };
             let likely = search::likely(source, patches, &readings, moved);
             let templates = search::templates(source, likely.iter().map(|(at, _)| at), &sites);
             let likely: Vec<_> = likely.into_iter().map(|(at, prior)| (Some(at), prior)).collect();
@@ -107,7 +111,7 @@ impl Belief {
 
 impl Theory {
     /// Weighs `alignments`, each with its log prior and its column of `templates`, under every one
-    /// of `regressions`.
+    /// of `regressions`. `length_chances` is the prior over [`LENGTHS`].
     fn new(
         regressions: &[Arc<Regression>],
         length_chances: [f64; LENGTHS.len()],

@@ -19,7 +19,7 @@ use std::sync::{Arc, OnceLock};
 use self::belief::Belief;
 use self::forecast::Forecast;
 use self::plan::Planner;
-use self::reach::{Reach, around, lattice};
+use self::reach::{Reach, around, squared_distance};
 use self::readings::Readings;
 use self::search::Patch;
 use self::source::Source;
@@ -67,6 +67,7 @@ struct Guided {
 #[derive(Default)]
 struct Conclusions {
     belief: OnceLock<Belief>,
+    landmarks: OnceLock<Vec<Cell>>,
     picture: OnceLock<Picture>,
 }
 
@@ -98,18 +99,10 @@ impl Guided {
         self.conclusions.belief.get_or_init(work_out)
     }
 
-    /// Plans over `cells` and a lattice that is finer around its best cell.
+    /// Plans over `cells` and the landmarks.
     fn planner(&self, mut cells: Vec<Cell>, rounds_left: u32) -> Planner {
-        const NODES: u16 = 24;
-        let (belief, shape) = (self.belief(), self.reach.shape);
-        cells.extend(lattice(shape, NODES));
-        cells.extend(belief.sites.iter().map(|at| Cell::new(at[0] as u16, at[1] as u16)));
-        let coarse = Forecast::new(belief, cells);
-        let best = coarse.cells[first_best(coarse.means.iter().copied())];
-
-        let mut cells = coarse.cells;
-        let gap = shape.width.max(shape.height).div_ceil(NODES) as i16;
-        cells.extend(around(shape, best, gap, 7).chain(around(shape, best, 2, 5)));
+        let belief = self.belief();
+        cells.extend(self.conclusions.landmarks.get_or_init(|| plan::landmarks(belief)));
         cells.sort_unstable();
         cells.dedup();
         Planner::new(Forecast::new(belief, cells), self.reach, rounds_left)
@@ -123,29 +116,32 @@ impl RoundAgent for Guided {
         let nearby = around(reach.shape, here, radius, 11).chain([here]).collect();
         let mut planner = self.planner(nearby, rounds_left);
 
-        // The first option heads for the goal.
+        let cells = planner.forecast.cells.clone();
+        let is_open = |at: &usize| !self.failures.contains(&cells[*at]);
+        let near = (0..cells.len()).filter(|&at| reach.rounds(here, cells[at]) <= 1);
+        let (open, failed): (Vec<usize>, Vec<usize>) = near.partition(is_open);
+        let ends = if open.is_empty() { failed } else { open };
+
         let best = planner.best_within_reach(here);
         let par = planner.forecast.means[best];
         let goal = if rounds_left == 1 { best } else { planner.goal(here, par).0 };
-        let cells = planner.forecast.cells.clone();
-        let mut allowed: Vec<usize> = (0..cells.len())
-            .filter(|&at| reach.rounds(here, cells[at]) <= 1 && !self.failures.contains(&cells[at]))
-            .collect();
-        let step = reach.option(here, cells[goal]).end();
-        let gap = |at: &usize| cells[*at].x.abs_diff(step.x) + cells[*at].y.abs_diff(step.y);
-        let mut next = allowed.iter().copied().min_by_key(gap).unwrap_or(goal);
+        let toward_goal = reach.option(here, cells[goal]).end();
 
-        // The others go where a reading is most useful, given those that are already planned.
-        let belief = self.belief();
-        for _ in 0..self.options {
-            let mut option = reach.option(here, cells[next]);
-            option.predicted = Some(belief.reward(planner.forecast.means[next]));
-            candidates.push(option);
-            planner.forecast.expect_reading(next);
-            allowed.retain(|&at| at != next);
-            if !allowed.is_empty() {
-                next = planner.probe(&allowed, par);
+        // The first option heads for the goal. The others end where a reading is most useful,
+        // given those that are already planned.
+        let mut unused = Vec::new();
+        for position in 0..self.options {
+            if unused.is_empty() {
+                unused.clone_from(&ends);
             }
+            let merit = |&at: &usize| match position {
+                0 => -f64::from(squared_distance(cells[at], toward_goal)),
+                _ => planner.usefulness(at, par),
+            };
+            let end = unused.remove(first_best(unused.iter().map(merit)));
+            let predicted = Some(self.belief().reward(planner.forecast.means[end]));
+            candidates.push(Candidate { predicted, ..reach.option(here, cells[end]) });
+            planner.forecast.expect_reading(end);
         }
         self.doing = Doing::Proposing { goal: cells[goal], is_best: goal == best };
     }

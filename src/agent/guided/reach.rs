@@ -36,17 +36,17 @@ impl Reach {
             return option;
         };
         for _ in 0..length {
-            let left = |step: &&Move| {
-                let next = self.shape.step(option.end(), **step);
-                u32::from(next.x.abs_diff(goal.x)).pow(2)
-                    + u32::from(next.y.abs_diff(goal.y)).pow(2)
-            };
+            let left = |step: &&Move| squared_distance(self.shape.step(option.end(), **step), goal);
             // Backwards, so that staying wins over pushing against the border.
             let step = self.moves.iter().rev().min_by_key(left).copied().unwrap_or(Move::Stay);
             option.walk(self.shape, step, Motive::Policy);
         }
         option
     }
+}
+
+pub fn squared_distance(a: Cell, b: Cell) -> u32 {
+    u32::from(a.x.abs_diff(b.x)).pow(2) + u32::from(a.y.abs_diff(b.y)).pow(2)
 }
 
 /// At most `count` columns or rows from 0 to `side - 1`, evenly spread.

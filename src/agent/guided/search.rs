@@ -56,19 +56,23 @@ impl Patch {
     }
 }
 
-/// The prior over alignments: the source is where it should be, or has slid, or has rolled round.
+/// The prior over alignments: the source is where it should be, or has an axis reversed, or has
+/// slid, or has rolled round.
 pub fn patches(source: &Source) -> Vec<Patch> {
     let sides = source.sides();
-    let in_place = 0.3;
-    let mut patches = vec![Patch {
-        centre: Alignment::default(),
+    let unmoved = |(reversed, chance): ([bool; 2], f64)| Patch {
+        centre: Alignment { reversed, ..Alignment::default() },
         widths: [0.0; 4],
-        prior: f64::ln(in_place),
+        prior: chance.ln(),
         evidence: 0.0,
-    }];
+    };
+    let reversals = [[true, false], [false, true], [true, true]].map(|axes| (axes, 0.01));
+    let mut patches: Vec<Patch> =
+        [([false; 2], 0.27)].into_iter().chain(reversals).map(unmoved).collect();
+
     // The spread of each kind of offset and its limit are fractions of a side.
     for (wraps, share, spread, limit, squeeze) in
-        [(false, 0.7 - in_place, 0.17, 0.4, 0.3), (true, 0.3, 0.3, 0.5, 0.0)]
+        [(false, 0.4, 0.17, 0.4, 0.3), (true, 0.3, 0.3, 0.5, 0.0)]
     {
         let strides = [0, 1].map(|axis| {
             // Wrapping makes a cliff, so that being one cell off can be as bad as being far off.
@@ -89,7 +93,7 @@ pub fn patches(source: &Source) -> Vec<Patch> {
         });
         for &(dx, chance_x) in &along_x {
             patches.extend(along_y.iter().map(|&(dy, chance_y)| Patch {
-                centre: Alignment { offset: [dx, dy], squeeze: [0.0; 2], wraps },
+                centre: Alignment { offset: [dx, dy], wraps, ..Alignment::default() },
                 widths: [strides[0], strides[1], squeeze, squeeze],
                 prior: (share * chance_x * chance_y).ln(),
                 evidence: 0.0,
@@ -125,7 +129,8 @@ struct Judge<'a> {
 impl<'a> Judge<'a> {
     /// The residual and the noise are middling: enough to forgive being off within a patch.
     fn new(source: &'a Source, readings: &Readings, prior: Prior) -> Self {
-        let (sites, kernel) = (readings.points(), Kernel(source.lengths.map(|l| l * 1.2)));
+        let (sites, kernel) =
+            (readings.points(), Kernel(source.lengths.map(|length| 1.2 * length)));
         let regression = Regression::new(readings, kernel, kernel.between(&sites, &sites), 0.3);
         Self { source, sites, whitener: regression.whitener(), regression, prior }
     }
@@ -160,13 +165,15 @@ pub fn likely(
     }
     judge.score(&mut patches);
     for dimension in [0, 1, 2, 3, 0, 1, 2, 3] {
-        patches.sort_by(heaviest_first);
+        if patches.len() > CUTS {
+            patches.select_nth_unstable_by(CUTS, heaviest_first);
+        }
         let wide = patches.iter_mut().take(CUTS).filter(|patch| patch.can_be_cut(dimension));
         let mut thirds: Vec<Patch> = wide.flat_map(|patch| patch.cut(dimension)).collect();
         judge.score(&mut thirds);
         patches.extend(thirds);
     }
-    patches.sort_by(heaviest_first);
+    patches.sort_unstable_by(heaviest_first);
 
     // Systematic resampling: evenly spaced marks along the cumulative probability.
     let heaviest = patches[0].mass();

@@ -1,5 +1,6 @@
 //! The source as a template that can be slid and stretched over the target.
 
+use super::reach::lattice;
 use crate::math::{Cell, Grid, Shape};
 
 /// A column and a row, which need not be whole.
@@ -18,6 +19,8 @@ pub struct Alignment {
     pub squeeze: [f64; 2],
     /// Whether what leaves one side enters the other. If not, the edge's values carry on.
     pub wraps: bool,
+    /// Whether each axis runs backwards, as when a sweep's rows were saved in the other order.
+    pub reversed: [bool; 2],
 }
 
 /// The source, and the scales that are taken from it.
@@ -55,6 +58,7 @@ impl Source {
             let moved = at[axis] - alignment.offset[axis];
             let from = moved + (moved - side / 2.0) * alignment.squeeze[axis];
             match alignment.wraps {
+                _ if alignment.reversed[axis] => side - 1.0 - from,
                 true if from < -0.5 => from + side,
                 true if from >= side - 0.5 => from - side,
                 _ => from,
@@ -71,7 +75,7 @@ fn feature_length(heights: &Grid<f64>, axis: usize) -> f64 {
     let shape = heights.shape();
     let side = [shape.width, shape.height][axis];
     let longest = (f64::from(side) * 0.2).max(1.0);
-    let sparse = super::reach::lattice(shape, 64);
+    let sparse = lattice(shape, 64);
     let is_unlike = |lag: &u16| {
         let pairs = sparse.iter().filter_map(|&cell| {
             let other = [Cell::new(cell.x + lag, cell.y), Cell::new(cell.x, cell.y + lag)][axis];

@@ -71,18 +71,27 @@ impl Guided {
     }
 
     /// The probability that the target is the source, moved.
-    fn trust(&self) -> String {
+    fn trust(&self) -> f64 {
         let moved = self.belief().accounts().filter(|account| account.alignment.is_some());
-        format!("{:.0}%", 100.0 * moved.fold(0.0, |sum, account| sum + account.weight))
+        moved.fold(0.0, |sum, account| sum + account.weight)
     }
 
-    /// The likeliest offset in the axes' units, while the source is still credible.
+    /// How the source most likely lies, in the axes' units, while it is still credible.
     fn offset(&self) -> Option<String> {
         let moved = |account: &Account| Some((account.alignment?, account.weight));
-        let accounts = self.belief().accounts().filter_map(moved);
-        let (Alignment { offset, .. }, _) = accounts.max_by(|a, b| a.1.total_cmp(&b.1))?;
-        Some(format!("{}, {}", span(&self.axes.x, offset[0]), span(&self.axes.y, offset[1])))
+        let accounts = self.belief().accounts().filter_map(moved).filter(|_| self.trust() >= 0.05);
+        let (Alignment { offset, reversed, .. }, _) =
+            accounts.max_by(|a, b| a.1.total_cmp(&b.1))?;
+        let along = |axis: usize| match reversed[axis] {
+            true => "reversed".to_owned(),
+            false => span([&self.axes.x, &self.axes.y][axis], offset[axis]),
+        };
+        Some(format!("{}, {}", along(0), along(1)))
     }
+}
+
+fn percent(share: f64) -> String {
+    format!("{:.0}%", 100.0 * share)
 }
 
 /// `cells` columns or rows as a signed distance along `axis`.
@@ -101,7 +110,7 @@ impl View for Guided {
     }
 
     fn facts(&self) -> Vec<(&'static str, String)> {
-        let mut facts = vec![("trust in source", self.trust())];
+        let mut facts = vec![("trust in source", percent(self.trust()))];
         if !self.readings.sites.is_empty() {
             let belief = self.belief();
             facts.extend(self.offset().map(|offset| ("likeliest offset", offset)));
@@ -123,7 +132,10 @@ impl View for Guided {
             }
             Doing::Learning => match self.offset() {
                 Some(offset) => {
-                    format!("It trusts the source {}, most likely moved by {offset}.", self.trust())
+                    format!(
+                        "It trusts the source {}; the likeliest offset is {offset}.",
+                        percent(self.trust())
+                    )
                 }
                 None => "No offset of the source fits, so it goes by the samples alone.".to_owned(),
             },
