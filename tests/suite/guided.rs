@@ -110,7 +110,7 @@ fn a_fifth_of_taprls_samples_do_as_well_on_every_kind_made_from_the_authors_map(
 
 #[test]
 fn it_shows_the_true_offset_and_a_map_that_matches_the_target() {
-    let scenario = metamaterial(None, "925,525");
+    let scenario = metamaterial(None, "725,525");
     let setup = scenario.setup(&scenario.contender_named("guided").unwrap()).unwrap();
     let run = Simulation::new(&setup, 1).finished();
     let facts = run.view().facts();

@@ -214,9 +214,9 @@ fn bad_input_is_refused_with_its_cause() {
 fn flags_give_a_bare_matrix_its_units_and_names_stay_text() {
     let bench = Bench::empty();
     let sweep = bench.file("matrix.csv", "3,1,4,1\n2,3,9,5\n");
-    let axes = ["--x-range", "-0.1,0.2", "--y-range", "10,20", "--x-name", "=bias\x1b[2J (V)"];
+    let axes = ["--x-range", "-0.1,0.2", "--y-range", "10,20", "--x-name", "=bias\x1bc (V)"];
     bench.json("new", &[&["--source", &sweep, "--budget", "1"][..], &axes].concat());
-    assert_eq!(bench.text("ask", &["--format", "csv"]), "id,'=bias�[2J (V),y,result\n1,0.1,20,\n");
+    assert_eq!(bench.text("ask", &["--format", "csv"]), "id,'=bias�c (V),y,result\n1,0.1,20,\n");
     assert!(!bench.text("status", &[]).contains('\x1b'));
 }
 
