@@ -67,6 +67,15 @@ impl Detector {
         Self { capacity: runs.max(SPARED + 1), ..self }
     }
 
+    /// The same detector, allowing with this `chance` that a change has only just happened.
+    pub fn suspecting(mut self, chance: f64) -> Self {
+        if chance > 0.0 {
+            self.runs.iter_mut().for_each(|run| run.probability *= 1.0 - chance);
+            self.runs.push(Run { length: 0, probability: chance, belief: self.fresh });
+        }
+        self
+    }
+
     /// Takes in the next reading.
     pub fn update(&mut self, reading: bool) {
         if self.runs.len() >= self.capacity {

@@ -30,7 +30,7 @@ pub const SPEC: AgentSpec = AgentSpec {
 };
 
 const LIBRARY: Param =
-    Param::whole("library", 5, 0, 30, "Random rearrangements in the library, besides the source");
+    Param::whole("library", 10, 0, 30, "Random rearrangements in the library, besides the source");
 const TRIALS: Param = Param::whole(
     "trials",
     100,

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use crate::agent::{AgentSpec, Build, Origin};
 use crate::interface::{Decision, EpisodeAgent, Model, Notice, Turn, View};
 use crate::math::Cell;
-use crate::math::mdp::State;
+use crate::math::mdp::{Action, State};
 
 pub const SOURCE: AgentSpec = AgentSpec {
     name: "source",
@@ -14,7 +14,9 @@ pub const SOURCE: AgentSpec = AgentSpec {
     origin: Origin::Reference,
     params: &[],
     sees_target: false,
-    build: Build::Episodes(&[], |brief| Ok(Box::new(Fixed(brief.best_model().clone())))),
+    build: Build::Episodes(&[], |brief| {
+        Ok(Box::new(Fixed { model: brief.best_model().clone(), acted_in: None }))
+    }),
 };
 
 pub const ORACLE: AgentSpec = AgentSpec {
@@ -26,26 +28,44 @@ pub const ORACLE: AgentSpec = AgentSpec {
 };
 
 #[derive(Clone)]
-struct Fixed(Arc<Model>);
+struct Fixed {
+    model: Arc<Model>,
+    acted_in: Option<State>,
+}
 
 impl EpisodeAgent for Fixed {
+    fn placed(&mut self, _: State, _: &mut Turn) {
+        self.acted_in = None;
+    }
+
     fn act(&mut self, state: State, _: &mut Turn) -> Decision {
-        Decision::Act(self.0.best_action(state))
+        self.acted_in = Some(state);
+        // Where the goal is cut off, every action is worth −∞ and the first is as good as any.
+        Decision::Act(self.model.best_action(state))
     }
 
     fn notice(&mut self, notice: Notice<Arc<Model>>, _: &mut Turn) {
         if let Notice::Target(target) = notice {
-            self.0 = target.clone();
+            self.model = target.clone();
         }
     }
 }
 
 impl View for Fixed {
     fn action_values(&self, state: State) -> Option<Vec<f64>> {
-        Some(self.0.action_values(state).collect())
+        Some(self.model.action_values(state).collect())
+    }
+
+    fn policy(&self, state: State) -> Option<Action> {
+        self.model.values()[state].is_finite().then(|| self.model.best_action(state))
+    }
+
+    fn reason(&self) -> Option<String> {
+        let state = self.acted_in.filter(|&state| self.policy(state).is_none())?;
+        Some(format!("No action helps: on its map, {}.", self.model.obstruction(state)?))
     }
 
     fn believes_blocked(&self, cell: Cell) -> Option<bool> {
-        Some(self.0.plan()[cell].blocks())
+        Some(self.model.plan()[cell].blocks())
     }
 }

@@ -62,6 +62,14 @@ impl Layout {
         self.home.is_some_and(|home| place / 4 == home.shape.index(home.landmarks[layer]))
     }
 
+    /// A number of steps from `place` that the task of this `layer` is sure to take, on any plan.
+    pub fn fewest_steps(&self, layer: usize, place: usize) -> u16 {
+        self.home.map_or(0, |home| {
+            let (from, to) = (home.pose(place).cell, home.landmarks[layer]);
+            from.x.abs_diff(to.x) + from.y.abs_diff(to.y)
+        })
+    }
+
     /// The action that is taken for the learner in `state`, if one is.
     pub fn given(&self, state: State) -> Option<Action> {
         self.home.and_then(|home| home.handling(home.situation(state)))

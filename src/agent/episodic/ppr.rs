@@ -30,7 +30,7 @@ const PSI: Param =
         .symbol("ψ");
 const NU: Param = Param::new(
     "nu",
-    Range::Real { default: 0.99, min: 0.0, max: 1.0, step: 0.005 },
+    Range::Real { default: 1.0, min: 0.0, max: 1.0, step: 0.005 },
     "What that chance is multiplied by at each step",
 )
 .symbol("ν");
@@ -40,9 +40,9 @@ const TAU_STEP: Param = Param::fraction(
     "How much more each episode favours the policy that has paid best",
 )
 .symbol("Δτ");
-const ALPHA: Param = q_table::alpha(0.9);
+const ALPHA: Param = q_table::alpha(0.5);
 const EPSILON: Param = q_table::epsilon(0.0);
-const INITIAL: Param = q_table::initial(0.0);
+const INITIAL: Param = q_table::initial(-40.0);
 
 const PSEUDOCODE: &[&str] = &[
     "each episode: reuse or not, by softmax",

@@ -2,7 +2,10 @@
 //! Reinforcement Learning*, from scratch.
 //!
 //! The model is factored as in the [`Layout`]: in a home, what driving does from a pose is learned
-//! once for all goals, and turning is known.
+//! once for all goals, and turning is known. Its optimism there is as tight as it can be without the
+//! floor plan: the goal is at least as many steps away as cells.
+
+use std::sync::Arc;
 
 use smallvec::SmallVec;
 
@@ -15,6 +18,7 @@ use crate::interface::{
 use crate::math::Paged;
 use crate::math::mdp::{Action, State};
 use crate::math::random::{any_best, first_best, highest};
+use crate::world::home::STEP_REWARD;
 
 pub const SPEC: AgentSpec = AgentSpec {
     name: "rmax",
@@ -86,14 +90,15 @@ struct Rmax {
     discount: f64,
     enough: u32,
     floor: f64,
-    ceiling: f64,
+    /// The most that each row can be worth.
+    ceilings: Arc<[f64]>,
     tolerance: f64,
     model: Paged<Tally>,
     values: Paged<f64>,
     known: usize,
     needs_plan: bool,
-    /// How often the last action had been tried before.
-    last_tries: Option<u32>,
+    /// How often the last action had been tried before, and what it seemed worth.
+    last: Option<(u32, f64)>,
 }
 
 impl Rmax {
@@ -107,25 +112,29 @@ impl Rmax {
                 model[place][action].add(enough, outcome.reward, Some(outcome.next));
             }
         }
+        let unavoidable =
+            |row| STEP_REWARD * f64::from(layout.fewest_steps(row / places, row % places));
+        let ceilings: Arc<[f64]> =
+            (0..layout.rows()).map(|row| ceiling + unavoidable(row)).collect();
         Self {
-            values: Paged::filled(layout.rows(), 1, ceiling),
+            values: Paged::from_rows(&ceilings, 1),
             discount: source.discount(),
             tolerance: 0.05 * (ceiling - floor) / f64::from(source.step_limit()),
             known: 0,
             needs_plan: true,
-            last_tries: None,
+            last: None,
             layout,
             places,
             enough,
             floor,
-            ceiling,
+            ceilings,
             model,
         }
     }
 
-    fn action_value(&self, layer: usize, tally: &Tally) -> f64 {
+    fn action_value(&self, layer: usize, tally: &Tally, ceiling: f64) -> f64 {
         if tally.tries < self.enough {
-            return self.ceiling;
+            return ceiling;
         }
         let onward = tally
             .landings
@@ -137,11 +146,12 @@ impl Rmax {
         let value = (tally.rewards + self.discount * onward.map(worth).sum::<f64>())
             / f64::from(tally.tries);
         // Without a discount, values would fall for ever where the goal is cut off.
-        value.max(self.floor).min(self.ceiling)
+        value.max(self.floor).min(ceiling)
     }
 
     fn row_values(&self, layer: usize, place: usize) -> SmallVec<[f64; 8]> {
-        self.model[place].iter().map(|tally| self.action_value(layer, tally)).collect()
+        let ceiling = self.ceilings[layer * self.places + place];
+        self.model[place].iter().map(|tally| self.action_value(layer, tally, ceiling)).collect()
     }
 
     /// Value iteration on just the places that the greedy policy can reach from `start`. The other
@@ -191,7 +201,7 @@ impl Rmax {
 
 impl EpisodeAgent for Rmax {
     fn placed(&mut self, _: State, _: &mut Turn) {
-        (self.needs_plan, self.last_tries) = (true, None);
+        (self.needs_plan, self.last) = (true, None);
     }
 
     fn act(&mut self, state: State, turn: &mut Turn) -> Decision {
@@ -205,10 +215,11 @@ impl EpisodeAgent for Rmax {
         if self.needs_plan || self.back_up(layer, place).1 {
             self.needs_plan = !self.plan(layer, place);
         }
-        let action = any_best(&self.row_values(layer, place), turn.random);
+        let values = self.row_values(layer, place);
+        let action = any_best(&values, turn.random);
         let tries = self.model[place][action].tries;
         self.needs_plan |= tries < self.enough;
-        self.last_tries = Some(tries);
+        self.last = Some((tries, values[action]));
         Decision::Act(action)
     }
 
@@ -231,11 +242,11 @@ impl View for Rmax {
     }
 
     fn facts(&self) -> Vec<(&'static str, String)> {
-        vec![("known actions", self.known.to_string()), ("optimism", rough(self.ceiling))]
+        vec![("known actions", self.known.to_string())]
     }
 
     fn reason(&self) -> Option<String> {
-        Some(match self.last_tries? {
+        Some(match self.last?.0 {
             tries if tries < self.enough => {
                 format!("It explores: that was try {} of {} here.", tries + 1, self.enough)
             }
@@ -245,12 +256,10 @@ impl View for Rmax {
     }
 
     fn explain(&self, _: &[Candidate]) -> Option<Explanation> {
-        let lit =
-            if self.last_tries.is_some_and(|tries| tries < self.enough) { 0..2 } else { 2..4 };
-        let tried =
-            self.last_tries.map(|tries| format!("tries before: {tries}, m = {}", self.enough));
-        let working =
-            tried.into_iter().chain([format!("the most = {}", rough(self.ceiling))]).collect();
+        let (lit, working) = self.last.map_or((0..0, Vec::new()), |(tries, value)| {
+            let working = format!("tried {tries} times, m = {}: Q = {}", self.enough, rough(value));
+            (if tries < self.enough { 0..2 } else { 2..4 }, vec![working])
+        });
         Some(Explanation { pseudocode: PSEUDOCODE, lit, working })
     }
 }

@@ -28,13 +28,13 @@ pub const SPEC: AgentSpec = AgentSpec {
 
 const BONUS: Param = Param::new(
     "bonus",
-    Range::Real { default: 1.0, min: 0.0, max: 1000.0, step: 0.1 },
+    Range::Real { default: 50.0, min: 0.0, max: 1000.0, step: 0.1 },
     "The reward for agreeing with the source policy",
 );
 const BETA: Param = Param::fraction("beta", 0.1, "Learning rate of the potential").symbol("β");
-const ALPHA: Param = q_table::alpha(0.5);
+const ALPHA: Param = q_table::alpha(0.9);
 const EPSILON: Param = q_table::epsilon(0.0);
-const INITIAL: Param = q_table::initial(0.0);
+const INITIAL: Param = q_table::initial(-200.0);
 
 const PSEUDOCODE: &[&str] = &[
     "act ε-greedily on Q",

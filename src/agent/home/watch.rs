@@ -22,6 +22,8 @@ const REMEMBERED: usize = 64;
 pub struct Priors {
     /// For a cell that the first map shows as free.
     pub at_first: Beta,
+    /// The chance that a cell has changed before its first reading.
+    pub suspicion: f64,
     free: Beta,
     blocked: Beta,
     hazard: f64,
@@ -30,12 +32,13 @@ pub struct Priors {
 impl From<&Settings> for Priors {
     fn from(settings: &Settings) -> Self {
         let (free, blocked, hazard) = if settings.flag(&SENSOR) {
-            (Beta { yes: 5.0, no: 95.0 }, Beta { yes: 95.0, no: 5.0 }, 0.001)
+            (Beta { yes: 5.0, no: 95.0 }, Beta { yes: 95.0, no: 5.0 }, 0.0005)
         } else {
-            // A slip into a wall can feel like a bump, but nothing ever enters a blocked cell.
-            (Beta { yes: 2.0, no: 18.0 }, Beta { yes: 19.9, no: 0.1 }, 0.01)
+            // In a corridor one try in five slips into a wall, which feels like a bump. But nothing
+            // ever enters a blocked cell.
+            (Beta { yes: 20.0, no: 80.0 }, Beta { yes: 19.9, no: 0.1 }, 0.001)
         };
-        Self { at_first: free, free, blocked, hazard }
+        Self { at_first: free, suspicion: 0.0, free, blocked, hazard }
     }
 }
 
@@ -61,8 +64,8 @@ struct Verdict {
 }
 
 impl Verdict {
-    fn new(blocked: bool, priors: &Priors, free: Beta) -> Self {
-        let first = if blocked { priors.blocked } else { free };
+    fn new(blocked: bool, priors: &Priors) -> Self {
+        let first = if blocked { priors.blocked } else { priors.free };
         let detector = Detector::new(first, OPEN_MINDED, priors.hazard).keeping(RUN_LENGTHS);
         Self { blocked, detector }
     }
@@ -78,7 +81,7 @@ impl Verdict {
 
     fn flip_if_alarmed(&mut self, likelihood: f64, priors: &Priors) {
         if likelihood > THRESHOLD {
-            *self = Self::new(!self.blocked, priors, priors.free);
+            *self = Self::new(!self.blocked, priors);
         }
     }
 }
@@ -96,7 +99,8 @@ pub struct Watch {
 
 impl Watch {
     pub fn new(blocked: bool, priors: Priors) -> Self {
-        let now = Verdict::new(blocked, &priors, priors.at_first);
+        let mut now = Verdict::new(blocked, &Priors { free: priors.at_first, ..priors });
+        now.detector = now.detector.suspecting(priors.suspicion);
         let start = Arc::new(now.clone());
         Self { priors, now, evidence: Vec::new(), earlier: [start.clone(), start] }
     }
@@ -122,7 +126,12 @@ impl Watch {
         let replay = |&evidence: &Evidence| {
             let likelihood = verdict.weigh(evidence);
             let runs = verdict.detector.runs().iter().rev();
-            let run_lengths = runs.map(|run| (run.length, run.probability)).collect();
+            let mut run_lengths: Vec<_> = runs.map(|run| (run.length, run.probability)).collect();
+            // A change before the first reading makes a run as long as no change does.
+            run_lengths.dedup_by(|twin, run| {
+                run.1 += if twin.0 == run.0 { twin.1 } else { 0.0 };
+                twin.0 == run.0
+            });
             verdict.flip_if_alarmed(likelihood, &self.priors);
             DetectorReading { blocked: evidence.says_blocked(), likelihood, run_lengths }
         };

@@ -1,13 +1,16 @@
 //! Correct the map and plan again, everywhere.
 //!
 //! SEAPoT plans locally to save effort, but planning for a whole home is cheap. `patch` detects
-//! changes as SEAPoT does and always follows the best policy for its map. `mapper` is the same
-//! robot without the source, and so measures what transfer is worth.
+//! changes as SEAPoT does and follows the best policy for its map, but now and then goes to see
+//! whether a shortcut has opened. `mapper` is the same robot without the source, and so measures
+//! what transfer is worth.
 
+mod hopes;
 mod view;
 
 use std::sync::{Arc, OnceLock};
 
+use self::hopes::Hopes;
 use super::belief::Belief;
 use super::doubt::Doubt;
 use super::report::cheapest;
@@ -28,10 +31,13 @@ pub const PATCH: AgentSpec = AgentSpec {
     label: "patch",
     about: "Detects changes as SEAPoT does, corrects its map and plans again everywhere",
     origin: Origin::Ours,
-    params: &[],
+    params: &[PATIENCE],
     sees_target: false,
     build: Build::Episodes(&["home"], |brief| {
-        Patch::boxed(brief, brief.source.plan().clone(), brief.settings.into())
+        let map = brief.source.plan().clone();
+        let mut priors = Priors::from(brief.settings);
+        priors.suspicion = EXPECTED_CHANGES / (map.shape().area() as f64).max(100.0);
+        Patch::boxed(brief, map, priors, brief.settings.whole(&PATIENCE))
     }),
 };
 
@@ -46,30 +52,63 @@ pub const MAPPER: AgentSpec = AgentSpec {
         let empty = brief.source.plan().map(|&tile| if tile.blocks() { Tile::Floor } else { tile });
         let mut priors = Priors::from(brief.settings);
         priors.at_first = Beta { yes: 0.5, no: 0.5 + brief.settings.real(&PRESUMPTION) };
-        Patch::boxed(brief, empty, priors)
+        Patch::boxed(brief, empty, priors, 0)
     }),
 };
 
+const PATIENCE: Param = Param::whole(
+    "patience",
+    15,
+    0,
+    100_000,
+    "Episodes for which furniture may go unseen before it is worth a look; 0 for never",
+);
 const PRESUMPTION: Param = Param::new(
     "presumption",
     Range::Real { default: 1.5, min: 0.0, max: 10.0, step: 0.5 },
     "How many readings of \"free\" an unseen cell is credited with",
 );
 
+/// A target is given because it differs, so about this many cells are under suspicion from the start.
+const EXPECTED_CHANGES: f64 = 4.0;
+
+/// A shortcut is worth a look only if it would save this many steps.
+const WORTHWHILE: f64 = 4.0;
+
 /// Why the robot took an action.
 #[derive(Clone, Copy)]
 enum Motive {
     Handling,
     Doubting(Cell),
+    Hoping([f64; MOVES]),
     Planned([f64; MOVES]),
+}
+
+/// A map, and the expected steps to each landmark on it, each found when it is first needed.
+struct Routes {
+    map: Arc<Plan>,
+    landmarks: [Cell; LANDMARKS],
+    costs: [OnceLock<Costs>; LANDMARKS],
+}
+
+impl Routes {
+    fn new(map: Arc<Plan>, belief: &Belief) -> Arc<Self> {
+        Arc::new(Self { map, landmarks: belief.numbering.landmarks, costs: Default::default() })
+    }
+
+    fn move_costs(&self, pose: Pose, goal: usize) -> [f64; MOVES] {
+        let plan = || Approach::new(&self.map, self.landmarks[goal]).costs(STEERING_TOLERANCE);
+        move_costs(&self.map, self.costs[goal].get_or_init(plan), pose)
+    }
 }
 
 #[derive(Clone)]
 struct Patch {
     belief: Belief,
-    /// The expected steps to each landmark on the map, each found when it is first needed.
-    costs: Arc<[OnceLock<Costs>; LANDMARKS]>,
-    corrections: u32,
+    routes: Arc<Routes>,
+    hopes: Hopes,
+    /// The routes if every hope comes true, while there are any.
+    hoped_routes: Option<Arc<Routes>>,
     doubt: Doubt,
     last: Option<(Situation, Motive)>,
 }
@@ -79,37 +118,47 @@ impl Patch {
         brief: &Brief<Model>,
         map: Plan,
         priors: Priors,
+        patience: u32,
     ) -> anyhow::Result<Box<dyn EpisodeAgent>> {
+        let hopes = Hopes::new(&map, patience);
         let belief = Belief::new(super::numbering(brief.source)?, map, priors);
-        let (costs, corrections, doubt, last) = Default::default();
-        Ok(Box::new(Self { belief, costs, corrections, doubt, last }))
+        let routes = Routes::new(belief.map.clone(), &belief);
+        let (hoped_routes, doubt, last) = Default::default();
+        Ok(Box::new(Self { belief, routes, hopes, hoped_routes, doubt, last }))
     }
 
     fn sense(&mut self, state: State, readings: &[Reading], turn: &mut Turn) {
         let here = self.belief.numbering.situation(state).pose.cell;
-        let alarms = self.belief.sense(here, readings, turn);
-        if !alarms.is_empty() {
-            self.corrections += alarms.len() as u32;
-            self.costs = Arc::default();
+        let has_changed = !self.belief.sense(here, readings, turn).is_empty();
+        if has_changed {
+            self.routes = Routes::new(self.belief.map.clone(), &self.belief);
             self.doubt.rethink(&self.belief);
         }
+        if self.hopes.see(readings, &self.belief.map, turn.period) || has_changed {
+            self.hopes.renew(&self.belief.map, turn.period);
+            self.plan_on_hopes();
+        }
+    }
+
+    fn plan_on_hopes(&mut self) {
+        let routes = || Routes::new(Arc::new(self.hopes.fulfilled(&self.belief.map)), &self.belief);
+        self.hoped_routes = (!self.hopes.cells().is_empty()).then(routes);
     }
 
     fn choose(&mut self, now: Situation, turn: &mut Turn) -> (Action, Motive) {
         if let Some(action) = self.belief.numbering.handling(now) {
-            (action, Motive::Handling)
-        } else if let Some((action, doubted)) = self.doubt.step(now, &self.belief, turn) {
-            (action, Motive::Doubting(doubted))
-        } else {
-            let costs = self.move_costs(now.pose, now.goal());
-            (cheapest(costs), Motive::Planned(costs))
+            return (action, Motive::Handling);
         }
-    }
-
-    fn move_costs(&self, pose: Pose, goal: usize) -> [f64; MOVES] {
-        let Belief { map, numbering, .. } = &self.belief;
-        let plan = || Approach::new(map, numbering.landmarks[goal]).costs(STEERING_TOLERANCE);
-        move_costs(map, self.costs[goal].get_or_init(plan), pose)
+        if let Some((action, doubted)) = self.doubt.step(now, &self.belief, turn) {
+            return (action, Motive::Doubting(doubted));
+        }
+        let sure = self.routes.move_costs(now.pose, now.goal());
+        let hoped =
+            self.hoped_routes.as_ref().map(|routes| routes.move_costs(now.pose, now.goal()));
+        match hoped.filter(|&hoped| hoped[cheapest(hoped)] + WORTHWHILE < sure[cheapest(sure)]) {
+            Some(hoped) => (cheapest(hoped), Motive::Hoping(hoped)),
+            None => (cheapest(sure), Motive::Planned(sure)),
+        }
     }
 }
 
@@ -117,6 +166,9 @@ impl EpisodeAgent for Patch {
     fn placed(&mut self, state: State, turn: &mut Turn) {
         self.last = None;
         self.sense(state, &[], turn);
+        if self.hopes.renew(&self.belief.map, turn.period) {
+            self.plan_on_hopes();
+        }
     }
 
     fn act(&mut self, state: State, turn: &mut Turn) -> Decision {

@@ -10,6 +10,7 @@ use crate::world::home::letter;
 
 const PSEUDOCODE: &[&str] = &[
     "no way on the map? test an obstacle",
+    "shortcut long unseen? go and look",
     "else take the best move on the map",
     "update the detector of each cell read",
     "if P(change) > 0.8: flip it on the map,",
@@ -19,12 +20,12 @@ const PSEUDOCODE: &[&str] = &[
 impl View for Patch {
     fn action_values(&self, state: State) -> Option<Vec<f64>> {
         let numbering = self.belief.numbering;
-        let move_costs = |pose, goal| self.move_costs(pose, goal);
+        let move_costs = |pose, goal| self.routes.move_costs(pose, goal);
         Some(report::action_values(numbering, numbering.situation(state), move_costs))
     }
 
     fn policy(&self, state: State) -> Option<Action> {
-        report::policy(&self.belief, state, |pose, goal| self.move_costs(pose, goal))
+        report::policy(&self.belief, state, |pose, goal| self.routes.move_costs(pose, goal))
     }
 
     fn believes_blocked(&self, cell: Cell) -> Option<bool> {
@@ -38,7 +39,7 @@ impl View for Patch {
     fn facts(&self) -> Vec<(&'static str, String)> {
         vec![
             ("changes", counted(self.belief.changes(), "cell")),
-            ("corrections", self.corrections.to_string()),
+            ("long unseen", counted(self.hopes.cells().len(), "cell")),
         ]
     }
 
@@ -47,6 +48,9 @@ impl View for Patch {
         Some(match motive {
             Motive::Handling => report::handling_reason(now),
             Motive::Doubting(doubted) => report::doubting_reason(now, doubted),
+            Motive::Hoping(_) => {
+                format!("It goes to see whether a shortcut to {} has opened.", letter(now.goal()))
+            }
             Motive::Planned(_) => {
                 format!("It takes the best way to {} on its map.", letter(now.goal()))
             }
@@ -55,14 +59,15 @@ impl View for Patch {
 
     fn explain(&self, _: &[Candidate]) -> Option<Explanation> {
         let (lit, mut working) = match self.last {
-            _ if self.belief.surprise.is_some_and(|found| found.is_alarm()) => (2..5, Vec::new()),
+            _ if self.belief.surprise.is_some_and(|found| found.is_alarm()) => (3..6, Vec::new()),
             None => (0..0, Vec::new()),
-            Some((_, Motive::Handling)) => (2..3, Vec::new()),
+            Some((_, Motive::Handling)) => (3..4, Vec::new()),
             Some((_, Motive::Doubting(cell))) => {
                 (0..1, vec![format!("most in doubt: {}", place(cell))])
             }
+            Some((now, Motive::Hoping(costs))) => (1..2, report::choice_working(now, costs).into()),
             Some((now, Motive::Planned(costs))) => {
-                (1..2, report::choice_working(now, costs).into())
+                (2..3, report::choice_working(now, costs).into())
             }
         };
         working.extend(report::detector_working(&self.belief));

@@ -1,0 +1,66 @@
+//! Furniture that has not been seen for so long that it may be gone.
+//!
+//! A new obstacle makes itself known, but an opened shortcut does not: a robot that trusts its map
+//! never goes near it.
+
+use std::sync::Arc;
+
+use crate::interface::{Plan, Reading, Tile};
+use crate::math::{Cell, Paged};
+
+#[derive(Clone, Copy)]
+struct Check {
+    /// The episode in which the cell last read as blocked.
+    last_seen: u32,
+    /// The episodes after that at which to hope. It grows with every disappointment.
+    patience: u32,
+}
+
+#[derive(Clone)]
+pub struct Hopes {
+    checks: Paged<Check>,
+    /// The cells that may be free, in reading order.
+    cells: Arc<[Cell]>,
+}
+
+impl Hopes {
+    /// A `patience` of 0 never hopes.
+    pub fn new(map: &Plan, patience: u32) -> Self {
+        let check =
+            Check { last_seen: 0, patience: if patience == 0 { u32::MAX } else { patience } };
+        Self { checks: Paged::filled(map.shape().area(), 1, check), cells: Arc::default() }
+    }
+
+    pub fn cells(&self) -> &[Cell] {
+        &self.cells
+    }
+
+    /// Notes which cells have read as blocked, and says whether that ends any hope.
+    pub fn see(&mut self, readings: &[Reading], map: &Plan, episode: u32) -> bool {
+        let mut is_disappointed = false;
+        for &Reading { cell, .. } in readings.iter().filter(|look| look.blocked) {
+            let check = &mut self.checks[map.shape().index(cell)][0];
+            check.last_seen = episode;
+            if self.cells.contains(&cell) {
+                check.patience = check.patience.saturating_mul(4);
+                is_disappointed = true;
+            }
+        }
+        is_disappointed
+    }
+
+    /// Works out afresh which cells may be free, and says whether they are others than before.
+    pub fn renew(&mut self, map: &Plan, episode: u32) -> bool {
+        let is_overdue = |&cell: &Cell| {
+            let Check { last_seen, patience } = self.checks[map.shape().index(cell)][0];
+            episode - last_seen >= patience
+        };
+        let cells = map.cells_with(Tile::Furniture).filter(is_overdue).collect();
+        std::mem::replace(&mut self.cells, cells) != self.cells
+    }
+
+    /// `map` as it is if every hope comes true.
+    pub fn fulfilled(&self, map: &Plan) -> Plan {
+        map.with(&self.cells.iter().map(|&cell| (cell, Tile::Floor)).collect::<Vec<_>>())
+    }
+}
