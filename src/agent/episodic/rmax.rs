@@ -83,6 +83,14 @@ fn bounds(layout: &Layout) -> (f64, f64) {
     (steps * each_step.0 + at_end.0, steps * each_step.1 + at_end.1)
 }
 
+/// A change in value that is too small to plan on for, where returns span this `range`.
+fn tolerance(source: &Model, range: f64) -> f64 {
+    match source.discount() {
+        1.0 => 0.05 * range / f64::from(source.step_limit()),
+        discount => 1e-4 * range * (1.0 - discount),
+    }
+}
+
 #[derive(Clone)]
 struct Rmax {
     layout: Layout,
@@ -119,7 +127,7 @@ impl Rmax {
         Self {
             values: Paged::from_rows(&ceilings, 1),
             discount: source.discount(),
-            tolerance: 0.05 * (ceiling - floor) / f64::from(source.step_limit()),
+            tolerance: tolerance(source, ceiling - floor),
             known: 0,
             needs_plan: true,
             last: None,
