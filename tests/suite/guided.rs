@@ -11,6 +11,7 @@ use gridhop::scenario::{Overrides, Scenario};
 use gridhop::sim::{Rounds, Setup, Simulation, Stage, Task};
 use gridhop::world::Landscape;
 use gridhop::world::targets::TargetKind;
+use rand::RngExt;
 
 use crate::support::{load, mean, reference, runs_of};
 
@@ -191,6 +192,15 @@ fn a_source_that_is_flat_or_on_another_scale_still_leads_to_the_top() {
         let regret = regret(&setup("guided", &source, &target, "rounds=8 jump=true"), 1, 1);
         assert!(regret < 0.5, "×{scale} + {level}: {regret}");
     }
+}
+
+#[test]
+fn it_sees_through_the_noise_of_a_rough_source() {
+    let smooth = hills(Shape::new(40, 40));
+    let mut random = Stream::Layout.of(1, 0);
+    let rough = smooth.map(|height| height + random.random_range(-2.0..2.0));
+    let setup = setup("guided", &rough, &smooth.rolled(6, -3), "rounds=6 jump=true noise=0.1");
+    assert!(regret(&setup, 1, 3) < 0.3);
 }
 
 #[test]

@@ -398,3 +398,15 @@ fn twenty_five_trials_come_within_a_quarter_of_the_papers_optimum() {
     let [regret, _] = regrets(Some(reference("metamaterial/source_reward_model.npy")), 0.5, 20);
     assert!(regret <= 0.25, "{regret}");
 }
+
+#[test]
+fn a_narrow_peak_on_a_large_sweep_keeps_its_height() {
+    let peak = |cell: Cell| {
+        let (x, y) = (f64::from(cell.x), f64::from(cell.y));
+        (x / 40.0).sin() * (y / 30.0).cos() + 3.0 * (-(x - 201.0).hypot(y - 77.0) / 4.0).exp()
+    };
+    let sweep = Grid::from_fn(gridhop::math::Shape::new(400, 300), peak);
+    let best = experiment(&sweep, 15, peak).recommendation();
+    assert_eq!(best.cell, Cell::new(201, 77));
+    assert!((best.estimate.mean - peak(best.cell)).abs() < 0.1, "{best:?}");
+}

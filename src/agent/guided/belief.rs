@@ -98,8 +98,15 @@ impl Belief {
         self.centre + self.unit * height
     }
 
-    pub fn accounts(&self) -> impl Iterator<Item = &Account> {
-        self.theories.iter().flat_map(|theory| &theory.accounts)
+    /// The accounts that involve the source.
+    pub fn alignments(&self) -> impl Iterator<Item = (Alignment, &Account)> {
+        let accounts = self.theories.iter().flat_map(|theory| &theory.accounts);
+        accounts.filter_map(|account| Some((account.alignment?, account)))
+    }
+
+    /// How the source most likely lies over the target, unless it has been ruled out.
+    pub fn likeliest(&self) -> Option<Alignment> {
+        self.alignments().max_by(|a, b| a.1.weight.total_cmp(&b.1.weight)).map(|(at, _)| at)
     }
 
     /// The variance of a reading's noise, in heights.

@@ -5,6 +5,7 @@
 
 mod belief;
 mod forecast;
+mod picture;
 mod plan;
 mod reach;
 mod readings;
@@ -18,12 +19,13 @@ use std::sync::{Arc, OnceLock};
 
 use self::belief::Belief;
 use self::forecast::Forecast;
+use self::picture::Picture;
 use self::plan::Planner;
 use self::reach::{Reach, around, squared_distance};
 use self::readings::Readings;
 use self::search::Patch;
 use self::source::Source;
-use self::view::{Doing, Picture};
+use self::view::Doing;
 use super::{AgentSpec, Brief, Build, Origin};
 use crate::interface::{Axes, Candidate, Notice, Param, RoundAgent, Settings, Turn};
 use crate::math::random::first_best;

@@ -100,6 +100,16 @@ pub fn patches(source: &Source) -> Vec<Patch> {
             }));
         }
     }
+    if source.is_rough() {
+        let twins = |patch: &Patch| {
+            [false, true].map(|blurred| Patch {
+                centre: Alignment { blurred, ..patch.centre },
+                prior: patch.prior + f64::ln(0.5),
+                ..*patch
+            })
+        };
+        patches = patches.iter().flat_map(twins).collect();
+    }
     patches
 }
 

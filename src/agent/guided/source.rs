@@ -1,7 +1,7 @@
 //! The source as a template that can be slid and stretched over the target.
 
 use super::reach::lattice;
-use crate::math::{Cell, Grid, Shape};
+use crate::math::{Cell, Grid, Move, Shape};
 
 /// A column and a row, which need not be whole.
 pub type Point = [f64; 2];
@@ -21,12 +21,16 @@ pub struct Alignment {
     pub wraps: bool,
     /// Whether each axis runs backwards, as when a sweep's rows were saved in the other order.
     pub reversed: [bool; 2],
+    /// Whether the source's roughness is the simulator's own noise, which the target lacks.
+    pub blurred: bool,
 }
 
 /// The source, and the scales that are taken from it.
 pub struct Source {
     /// The rewards, less `mean` and divided by `sd`.
     heights: Grid<f64>,
+    /// The same with their roughness smoothed away, if they have any.
+    blurred: Option<Grid<f64>>,
     pub mean: f64,
     /// Zero for a flat source.
     pub sd: f64,
@@ -39,7 +43,14 @@ impl Source {
         let (mean, sd) = rewards.mean_and_sd();
         let heights = rewards.map(|reward| if sd > 0.0 { (reward - mean) / sd } else { 0.0 });
         let lengths = [0, 1].map(|axis| feature_length(&heights, axis));
-        Self { heights, mean, sd, lengths }
+        let blurred = blur(&blur(&heights));
+        let lost = heights.values().iter().zip(blurred.values()).map(|(a, b)| (a - b).powi(2));
+        let is_rough = lost.sum::<f64>() > 0.01 * heights.values().len() as f64;
+        Self { heights, blurred: is_rough.then_some(blurred), mean, sd, lengths }
+    }
+
+    pub fn is_rough(&self) -> bool {
+        self.blurred.is_some()
     }
 
     pub fn shape(&self) -> Shape {
@@ -65,8 +76,16 @@ impl Source {
             }
             .clamp(0.0, side - 1.0)
         };
-        self.heights.between([from(0), from(1)])
+        let heights = self.blurred.as_ref().filter(|_| alignment.blurred).unwrap_or(&self.heights);
+        heights.between([from(0), from(1)])
     }
+}
+
+/// The mean of each cell and its eight neighbours.
+fn blur(heights: &Grid<f64>) -> Grid<f64> {
+    let shape = heights.shape();
+    let around = |cell| Move::KING.iter().map(move |&step| heights[shape.step(cell, step)]);
+    Grid::from_fn(shape, |cell| around(cell).sum::<f64>() / 9.0)
 }
 
 /// The distance along `axis` at which heights are correlated by only 0.6, as they are at one

@@ -1,13 +1,11 @@
 //! What `guided` shows of itself.
 
 use super::Guided;
-use super::belief::{Account, Belief};
-use super::forecast::Forecast;
-use super::reach::lattice;
-use super::source::{Alignment, point};
+use super::picture::Picture;
+use super::source::Alignment;
 use crate::interface::text::rough;
 use crate::interface::{Axis, Candidate, Estimate, Explanation, View};
-use crate::math::{Cell, Grid, Shape};
+use crate::math::Cell;
 
 const PSEUDOCODE: &[&str] = &[
     "goal = the cell most worth the trip",
@@ -28,41 +26,10 @@ pub enum Doing {
     Choosing { chosen: usize, goal: Option<Cell> },
 }
 
-/// The belief over the whole map: exact on a small one, and interpolated on a large one.
-pub struct Picture {
-    means: Grid<f64>,
-    sds: Grid<f64>,
-}
-
-impl Picture {
-    const NODES: u16 = 128;
-
-    fn new(belief: &Belief) -> Self {
-        let shape = belief.source.shape();
-        let (mut means, mut sds) = (Vec::new(), Vec::new());
-        // In pieces that fit the processor's cache.
-        for cells in lattice(shape, Self::NODES).chunks(512) {
-            let forecast = Forecast::new(belief, cells.to_vec());
-            means.extend(forecast.means.iter().map(|&height| belief.reward(height)));
-            sds.extend((0..cells.len()).map(|at| belief.unit * forecast.sd(at)));
-        }
-        let nodes = Shape::new(shape.width.min(Self::NODES), shape.height.min(Self::NODES));
-        Self { means: Grid::new(nodes, means), sds: Grid::new(nodes, sds) }
-    }
-
-    fn at(&self, cell: Cell, shape: Shape) -> Estimate {
-        let (nodes, [x, y]) = (self.means.shape(), point(cell));
-        let scaled =
-            |at, nodes: u16, side: u16| at * f64::from(nodes - 1) / f64::from(side.max(2) - 1);
-        let at = [scaled(x, nodes.width, shape.width), scaled(y, nodes.height, shape.height)];
-        Estimate { mean: self.means.between(at), sd: self.sds.between(at) }
-    }
-}
-
 impl Guided {
     fn believed(&self, cell: Cell) -> Estimate {
         let picture = self.conclusions.picture.get_or_init(|| Picture::new(self.belief()));
-        picture.at(cell, self.reach.shape)
+        picture.at(cell, &self.source)
     }
 
     fn believed_text(&self, cell: Cell) -> String {
@@ -72,16 +39,13 @@ impl Guided {
 
     /// The probability that the target is the source, moved.
     fn trust(&self) -> f64 {
-        let moved = self.belief().accounts().filter(|account| account.alignment.is_some());
-        moved.fold(0.0, |sum, account| sum + account.weight)
+        self.belief().alignments().fold(0.0, |sum, (_, account)| sum + account.weight)
     }
 
     /// How the source most likely lies, in the axes' units, while it is still credible.
     fn offset(&self) -> Option<String> {
-        let moved = |account: &Account| Some((account.alignment?, account.weight));
-        let accounts = self.belief().accounts().filter_map(moved).filter(|_| self.trust() >= 0.05);
-        let (Alignment { offset, reversed, .. }, _) =
-            accounts.max_by(|a, b| a.1.total_cmp(&b.1))?;
+        let likeliest = self.belief().likeliest().filter(|_| self.trust() >= 0.05);
+        let Alignment { offset, reversed, .. } = likeliest?;
         let along = |axis: usize| match reversed[axis] {
             true => "reversed".to_owned(),
             false => span([&self.axes.x, &self.axes.y][axis], offset[axis]),
