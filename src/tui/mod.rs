@@ -1,6 +1,7 @@
 //! The screen.
 
 mod app;
+mod bench;
 mod command;
 mod comparison;
 mod dialog;

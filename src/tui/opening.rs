@@ -1,14 +1,17 @@
 //! From a name on the command line or in the picker to the screen for it.
 
+use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{anyhow, ensure};
 
+use super::bench::Bench;
 use super::picker::Picker;
 use super::screen::{Opened, Toast};
 use super::session::Session;
 use super::watch::{Reader, Watch};
 use crate::agent::{Origin, Registry};
+use crate::lab::is_journal;
 use crate::lesson::Lesson;
 use crate::scenario::{Overrides, Scenario};
 
@@ -42,6 +45,13 @@ impl Opening {
             );
             return Ok(Picker::new(&self.registry)?.into());
         };
+        if is_journal(Path::new(name)) {
+            ensure!(
+                is_plain,
+                "a lab journal holds its own sweep and agent, so it takes no flags for them"
+            );
+            return Ok(Bench::open(Path::new(name), self.clone())?.into());
+        }
         if let Some(lesson) = Lesson::find(name)? {
             ensure!(
                 is_plain,

@@ -2,6 +2,7 @@
 
 #![allow(clippy::unwrap_used, reason = "a panic is how a test fails")]
 
+mod conformance;
 mod experiments;
 mod files;
 mod guided;
@@ -10,3 +11,4 @@ mod lab;
 mod options;
 mod support;
 mod taprl;
+mod terminal;

@@ -18,6 +18,7 @@ use ratatui::layout::Rect;
 
 use self::editor::Editor;
 pub use self::editor::Tool;
+pub use self::looking::cycled;
 use self::mouse::{Gesture, Targets};
 use self::player::Player;
 pub use self::reader::Reader;

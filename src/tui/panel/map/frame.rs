@@ -7,7 +7,7 @@ use unicode_width::UnicodeWidthStr;
 
 use crate::interface::text::exact;
 use crate::interface::{Axes, Axis};
-use crate::math::Cell;
+use crate::math::{Cell, Shape};
 use crate::tui::paint::text::{clipped, muted, write};
 use crate::tui::paint::{Canvas, Scale, Theme, Viewport};
 
@@ -45,6 +45,15 @@ impl Margins {
 fn tick(axis: &Axis, position: u16) -> String {
     let value = axis.ticks[usize::from(position)];
     exact(format!("{value:.4e}").parse().unwrap_or(value))
+}
+
+/// What to say when `viewport` does not show every cell of `shape` exactly.
+pub fn note(viewport: &Viewport, shape: Shape) -> String {
+    match viewport.pooling() {
+        _ if viewport.extent != shape => format!("{} of {shape}", viewport.extent),
+        1 => String::new(),
+        pooling => format!("pooled {pooling}×{pooling}"),
+    }
 }
 
 pub fn draw_axes(axes: &Axes, viewport: &Viewport, bounds: Rect, buffer: &mut Buffer) {

@@ -67,12 +67,12 @@ pub fn draw(
     // A map hangs from its heading, unless there is so much room that it would look lost there.
     viewport.area.y = inner.y + (viewport.area.y - inner.y).saturating_sub(3);
 
-    let note = match viewport.pooling() {
-        _ if viewport.extent != shape => format!("{} of {shape}", viewport.extent),
-        1 => String::new(),
-        pooling => format!("pooled {pooling}×{pooling}"),
-    };
-    heading(title.unwrap_or(look.layer.title(run)), muted(note), area, buffer);
+    heading(
+        title.unwrap_or(look.layer.title(run)),
+        muted(frame::note(&viewport, shape)),
+        area,
+        buffer,
+    );
 
     let field = look.layer.field(run);
     let mut canvas =

@@ -1,0 +1,304 @@
+//! A lab journal on the map, with a place to type results.
+//!
+//! ```text
+//! oven.journal · guided · maximise yield          trials 7/25
+//! believed yield ─────────────   recommended ────────────────
+//!   the map, with each trial     trials ─────────────────────
+//!   and the recommendation        6  (30, 2)   8.4   8.6
+//! ```
+
+use std::path::Path;
+
+use ratatui::buffer::Buffer;
+use ratatui::layout::{Constraint, Layout, Rect};
+use ratatui::style::Stylize;
+use ratatui::text::{Line, Span};
+
+use super::command::{Command, Context};
+use super::opening::Opening;
+use super::paint::colour::{ACCENT, BAD, BLACK, BLANK, WHITE, of_option};
+use super::paint::text::{
+    below, clipped, coloured, gauge, heading, indented, muted, scroll_to, selectable, wrapped,
+    write,
+};
+use super::paint::{Canvas, Glyph, Ramp, Scale, Theme, Viewport};
+use super::panel::Layer;
+use super::panel::map::frame::{self, Margins};
+use super::panel::map::landscape::mark;
+use super::screen::{Chrome, Placement, Reply, Screen, Topic};
+use super::watch::cycled;
+use crate::interface::text::{counted, exact, rough};
+use crate::lab::{Lab, Outcome, Overwrite, Recommendation, Report, Trial};
+use crate::math::{Cell, Move};
+
+const LAYERS: [Layer; 4] = [Layer::Belief, Layer::Uncertainty, Layer::Source, Layer::Measured];
+const SIDE_WIDTH: u16 = 37;
+
+pub struct Bench {
+    lab: Lab,
+    name: String,
+    opening: Opening,
+    layer: Layer,
+    selected: usize,
+    recommendation: Recommendation,
+}
+
+impl Bench {
+    pub fn open(path: &Path, opening: Opening) -> anyhow::Result<Self> {
+        let lab = Lab::open(path, &opening.registry)?;
+        let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+        let mut bench = Self {
+            recommendation: lab.recommendation(),
+            lab,
+            name,
+            opening,
+            layer: Layer::Belief,
+            selected: 0,
+        };
+        bench.catch_up();
+        Ok(bench)
+    }
+
+    /// Follows a change of the journal, and selects the next trial that awaits a result.
+    fn catch_up(&mut self) {
+        self.recommendation = self.lab.recommendation();
+        let trials = self.lab.trials();
+        let pending = (self.selected..trials.len())
+            .chain(0..self.selected)
+            .find(|&position| trials.get(position).is_some_and(|trial| trial.outcome.is_none()));
+        self.selected = pending.unwrap_or(trials.len().saturating_sub(1));
+    }
+
+    /// Records `outcome` for the selected trial. Only a result that was on screen can be replaced.
+    fn tell(&mut self, outcome: Outcome) -> Reply {
+        let Some(trial) = self.lab.trials().get(self.selected) else { return Reply::Ignored };
+        let (id, overwrite) = (
+            trial.id,
+            if trial.outcome.is_some() { Overwrite::Correct } else { Overwrite::Refuse },
+        );
+        match self.lab.tell(&[Report { id, outcome }], overwrite) {
+            Ok(()) => {
+                self.catch_up();
+                Reply::say(format!("Trial {id} is recorded as {outcome}. {}", self.advice()))
+            }
+            Err(error) => Reply::refuse(format!("{error:#}")),
+        }
+    }
+
+    fn advice(&self) -> String {
+        match self.lab.pending().count() {
+            0 if self.lab.budget_left() == 0 => {
+                "The budget is spent: the star is the setting to use.".to_owned()
+            }
+            0 => "Press a to ask for the next settings.".to_owned(),
+            pending => format!(
+                "Waiting for {}: choose one and press Enter to type its result.",
+                counted(pending, "trial")
+            ),
+        }
+    }
+
+    /// Draws the map, and returns its width.
+    fn draw_map(&self, theme: &Theme, area: Rect, buffer: &mut Buffer) -> u16 {
+        let (lab, shape, margins) =
+            (&self.lab, self.lab.axes().shape(), Margins::for_chart(self.lab.axes()));
+        let scale = Viewport::scale_for(shape, margins.inside(below(area, 1)).as_size(), 0);
+        let mut viewport =
+            Viewport::new(shape, margins.inside(below(area, 1)), scale, Cell::default());
+        (viewport.area.x, viewport.area.y) = (area.x + margins.left, area.y + 1);
+        let area = Rect {
+            width: (viewport.area.width + margins.left + margins.right).max(24).min(area.width),
+            ..area
+        };
+
+        let readings = || lab.trials().iter().filter_map(Trial::value);
+        let (low, high) = lab.sweep().range();
+        let results = Scale::new(
+            Ramp::Reward,
+            (readings().fold(low, f64::min), readings().fold(high, f64::max)),
+        );
+        let mut measured = crate::math::Grid::filled(shape, None);
+        lab.trials()
+            .iter()
+            .for_each(|trial| measured[trial.cell] = trial.value().or(measured[trial.cell]));
+        let (title, colours, value): (_, _, &dyn Fn(Cell) -> Option<f64>) = match self.layer {
+            Layer::Uncertainty => {
+                ("uncertainty of", Scale::new(Ramp::Heat, (0.0, (high - low) / 4.0)), &|cell| {
+                    Some(lab.estimate(cell).sd)
+                })
+            }
+            Layer::Source => ("simulated", results, &|cell| Some(lab.sweep()[cell])),
+            Layer::Measured => ("measured", results, &|cell| measured[cell]),
+            _ => ("believed", results, &|cell| Some(lab.estimate(cell).mean)),
+        };
+        heading(
+            &format!("{title} {}", lab.quantity().name),
+            muted(frame::note(&viewport, shape)),
+            area,
+            buffer,
+        );
+
+        let mut canvas = Canvas::new(viewport.area);
+        viewport.paint(&mut canvas, |cell| value(cell).map(|value| colours.colour(value)), BLANK);
+        for trial in lab
+            .trials()
+            .iter()
+            .filter(|trial| self.layer != Layer::Measured || trial.value().is_none())
+        {
+            mark(trial.cell, glyph(trial), &viewport, &mut canvas);
+        }
+        mark(self.recommendation.cell, Glyph::on('★', WHITE, BLACK), &viewport, &mut canvas);
+        if let Some(trial) = lab.trials().get(self.selected) {
+            let (x, y) = viewport.centre(trial.cell);
+            canvas.write((x - 1, y), Glyph::chip('[', WHITE));
+            canvas.write((x + 1, y), Glyph::chip(']', WHITE));
+        }
+        canvas.show(theme, buffer);
+        frame::draw_axes(lab.axes(), &viewport, area, buffer);
+        frame::draw_scale(&colours, theme, viewport.area, area, buffer);
+        area.width
+    }
+
+    fn draw_side(&self, area: Rect, buffer: &mut Buffer) {
+        let (lab, axes, Recommendation { cell, estimate }) =
+            (&self.lab, self.lab.axes(), self.recommendation);
+        let [x, y] = axes.point(cell).map(exact);
+        let expected =
+            lab.quantity().with_unit(&format!("{} ± {}", rough(estimate.mean), rough(estimate.sd)));
+        let settings = [(&axes.x, x), (&axes.y, y)]
+            .map(|(axis, value)| format!("{} {value} {}", axis.name, axis.unit));
+        let lines = settings
+            .into_iter()
+            .chain([format!("{} {expected}", lab.quantity().name)])
+            .map(|line| Line::from(clipped(&line, area.width)).bold());
+        let facts = lab
+            .facts()
+            .into_iter()
+            .flat_map(|(label, value)| wrapped(&format!("{label}: {value}"), area.width));
+        let lines: Vec<Line> = lines
+            .chain(facts.map(|line| muted(line).into()))
+            .take(usize::from(area.height / 3))
+            .collect();
+        let trials = below(area, lines.len() as u16 + 2);
+        write(lines, heading("★ recommended", "", area, buffer), buffer);
+
+        let list = heading("trials", muted("expected   result"), trials, buffer);
+        let place = usize::from(list.width).saturating_sub(22);
+        let line = |(position, trial): (usize, &Trial)| {
+            let result = match trial.outcome {
+                Some(Outcome::Measured(value)) => Span::from(format!("{:>9}", rough(value))),
+                _ => coloured(
+                    format!("{:>9}", trial.state()),
+                    if trial.outcome.is_some() { BAD } else { ACCENT },
+                ),
+            };
+            let lead = format!(
+                "{:>3} {:<place$}{:>9}",
+                trial.id,
+                clipped(&axes.name(trial.cell), place as u16),
+                rough(trial.predicted)
+            );
+            selectable(vec![lead.into(), result].into(), position == self.selected)
+        };
+        write(
+            lab.trials()
+                .iter()
+                .enumerate()
+                .skip(scroll_to(self.selected, lab.trials().len(), list.height))
+                .map(line),
+            list,
+            buffer,
+        );
+    }
+}
+
+/// A pending trial shows the last digit of its number.
+fn glyph(trial: &Trial) -> Glyph {
+    match trial.outcome {
+        None => Glyph::chip(char::from(b'0' + (trial.id % 10) as u8), of_option(1)),
+        Some(Outcome::Failed) => Glyph::plain('×'),
+        Some(Outcome::Measured(_)) => Glyph::plain('•'),
+    }
+}
+
+impl Screen for Bench {
+    fn contexts(&self) -> Vec<Context> {
+        vec![Context::Lab, Context::Map]
+    }
+
+    fn obey(&mut self, command: Command) -> Reply {
+        match (command, self.lab.trials().get(self.selected)) {
+            (Command::Arrow(Move::Up), _) => self.selected = self.selected.saturating_sub(1),
+            (Command::Arrow(_), Some(_)) => {
+                self.selected = (self.selected + 1).min(self.lab.trials().len() - 1)
+            }
+            (Command::NextLayer | Command::PreviousLayer, _) => {
+                self.layer = cycled(&LAYERS, Some(self.layer), command == Command::NextLayer)
+                    .unwrap_or(self.layer);
+            }
+            (Command::Confirm | Command::MarkFailed, Some(trial)) => {
+                let recorded = trial.outcome.map(|outcome| outcome.to_string()).unwrap_or_default();
+                return Reply::Prompt {
+                    topic: Topic::Result,
+                    title: format!("Trial {} at {}", trial.id, self.lab.axes().name(trial.cell)),
+                    help: format!(
+                        "Its {}, or `failed`. It goes into the journal at once.",
+                        self.lab.quantity().name
+                    ),
+                    text: if command == Command::MarkFailed {
+                        Outcome::Failed.to_string()
+                    } else {
+                        recorded
+                    },
+                };
+            }
+            (Command::Ask | Command::Confirm, _) => match self.lab.ask() {
+                Ok(_) => self.catch_up(),
+                Err(error) => return Reply::refuse(format!("{error:#}")),
+            },
+            (Command::Reload, _) => {
+                let opening = self.opening.clone();
+                return Reply::open(Placement::Instead, || opening.open());
+            }
+            _ => return Reply::Ignored,
+        }
+        Reply::Done
+    }
+
+    fn answer(&mut self, _: Topic, text: &str) -> Reply {
+        text.parse().map_or_else(Reply::refuse, |outcome| self.tell(outcome))
+    }
+
+    fn draw(&mut self, chrome: &Chrome, area: Rect, buffer: &mut Buffer) {
+        let [header, body, message] =
+            Layout::vertical([Constraint::Length(1), Constraint::Fill(1), Constraint::Length(2)])
+                .areas(area);
+        let (lab, spent) = (&self.lab, self.lab.budget() - self.lab.budget_left());
+        let aim = clipped(
+            &format!(" · {} · {} {}", lab.agent(), lab.goal().word(), lab.quantity().name),
+            area.width / 2,
+        );
+        write(
+            [vec![coloured(clipped(&self.name, area.width / 5), ACCENT).bold(), aim.into()]],
+            header,
+            buffer,
+        );
+        let mut progress = Line::from(vec![
+            muted(" trials "),
+            spent.to_string().bold(),
+            muted(format!("/{} ", lab.budget())),
+        ]);
+        progress.extend(gauge(f64::from(spent) / f64::from(lab.budget()), area.width / 10, ACCENT));
+        write([progress.right_aligned()], header, buffer);
+
+        let map_width =
+            self.draw_map(chrome.theme, Rect { width: body.width - SIDE_WIDTH, ..body }, buffer);
+        let side = indented(body, map_width + 1);
+        self.draw_side(Rect { width: side.width.min(2 * SIDE_WIDTH), ..side }, buffer);
+        chrome.message(&self.advice(), message, buffer);
+    }
+
+    fn name(&self) -> &str {
+        &self.name
+    }
+}
