@@ -10,12 +10,12 @@ use gridhop::interface::{Decision, Ending, EpisodeAgent, Model, Param, Transitio
 use gridhop::math::Paged;
 use gridhop::math::mdp::{Action, State};
 use gridhop::math::random::any_best;
-use rand::RngExt;
+use gridhop::rand::RngExt;
 
 const EPSILON: Param = Param::fraction("epsilon", 0.1, "Chance of a random action").symbol("ε");
 const ALPHA: Param = Param::fraction("alpha", 0.25, "Learning rate").symbol("α");
 
-const SARSA: AgentSpec = AgentSpec {
+pub(crate) const SARSA: AgentSpec = AgentSpec {
     name: "sarsa",
     label: "SARSA",
     about: "Learns the value of the policy that it follows, exploration and all",
@@ -35,7 +35,7 @@ struct Sarsa {
     next_action: Action,
 }
 
-fn build(&Brief { source, settings, .. }: &Brief<Model>) -> anyhow::Result<Box<dyn EpisodeAgent>> {
+fn build(&Brief { source, settings, .. }: &Brief<Model>) -> gridhop::Result<Box<dyn EpisodeAgent>> {
     let q = Paged::filled(source.states(), source.actions().len(), 0.0);
     let (epsilon, alpha) = (settings.real(&EPSILON), settings.real(&ALPHA));
     Ok(Box::new(Sarsa { q, epsilon, alpha, gamma: source.discount(), next_action: 0 }))

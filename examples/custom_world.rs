@@ -12,20 +12,13 @@ use gridhop::math::mdp::{Action, Outcome, State};
 
 const GRIP: Param = Param::fraction("grip", 0.1, "Chance of stopping after one cell");
 
-const ICE: WorldSpec = WorldSpec {
+pub(crate) const ICE: WorldSpec = WorldSpec {
     name: "ice",
     default_agent: "q-learning",
     params: &[GRIP],
     tools: &[Tile::Wall, Tile::Goal],
     build,
 };
-
-const ACTIONS: [ActionName; 4] = [
-    ActionName { name: "up", key: Some(Move::Up) },
-    ActionName { name: "down", key: Some(Move::Down) },
-    ActionName { name: "left", key: Some(Move::Left) },
-    ActionName { name: "right", key: Some(Move::Right) },
-];
 
 struct Ice {
     plan: Plan,
@@ -43,15 +36,11 @@ impl World for Ice {
     }
 
     fn actions(&self) -> &[ActionName] {
-        &ACTIONS
+        &ActionName::ARROWS
     }
 
     fn discount(&self) -> f64 {
         0.95
-    }
-
-    fn starts(&self) -> Vec<State> {
-        self.plan.cells_with(Tile::Start).map(|cell| self.plan.shape().index(cell)).collect()
     }
 
     /// Every push costs 1, until the skater comes to rest on the goal.

@@ -44,6 +44,7 @@ enum Outcome {
     Episodes {
         seed: u64,
         returns: Vec<f64>,
+        steps: Vec<u32>,
         alarms: u32,
     },
 }
@@ -62,9 +63,12 @@ impl Outcome {
                 best_reward: rewards.fold(f64::NEG_INFINITY, f64::max),
                 regret: rounds.regret(),
             },
-            Stage::Episodes(_) => {
-                Self::Episodes { seed, returns: rewards.collect(), alarms: record.alarms }
-            }
+            Stage::Episodes(_) => Self::Episodes {
+                seed,
+                returns: rewards.collect(),
+                steps: record.scores.iter().map(|score| score.samples).collect(),
+                alarms: record.alarms,
+            },
         }
     }
 
@@ -90,20 +94,22 @@ impl Outcome {
                     ("best_reward", best_reward.into()),
                     ("regret", regret.into()),
                 ]),
-            Self::Episodes { seed, ref returns, alarms } if in_full => {
-                for (&total, episode) in returns.iter().zip(1_u32..) {
+            Self::Episodes { seed, ref returns, ref steps, alarms } if in_full => {
+                for ((&total, &steps), episode) in returns.iter().zip(steps).zip(1_u32..) {
                     sheet.push_named([
                         ("seed", seed.into()),
                         ("episode", episode.into()),
                         ("return", total.into()),
+                        ("steps", steps.into()),
                         ("run_alarms", alarms.into()),
                     ]);
                 }
             }
-            Self::Episodes { seed, ref returns, alarms } => sheet.push_named([
+            Self::Episodes { seed, ref returns, ref steps, alarms } => sheet.push_named([
                 ("seed", seed.into()),
                 ("episodes", returns.len().into()),
                 ("mean_return", self.score().into()),
+                ("steps", steps.iter().copied().map(u64::from).sum::<u64>().into()),
                 ("alarms", alarms.into()),
             ]),
         }

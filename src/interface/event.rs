@@ -14,7 +14,7 @@ pub enum Event {
     Began,
     /// The agent acted in an episode.
     Acted { state: State, action: Action, reward: f64, next: State },
-    /// An episode ended, with this sum of rewards.
+    /// An episode ended, with this return.
     Ended { ending: Ending, total: f64 },
     /// The agent concluded that `cell` has changed and is now `blocked`, or free.
     Alarm { cell: Cell, blocked: bool, likelihood: f64 },

@@ -45,6 +45,11 @@ pub fn rough(value: f64) -> String {
     }
 }
 
+/// `value` in full if it is a whole number, and roughly otherwise: for returns.
+pub fn figure(value: f64) -> String {
+    if value.fract() == 0.0 { exact(value) } else { rough(value) }
+}
+
 /// `count` with `noun`, which takes an s unless there is just one.
 pub fn counted(count: impl TryInto<u64>, noun: &str) -> String {
     match count.try_into().unwrap_or(0) {

@@ -33,6 +33,16 @@ pub struct ActionName {
     pub key: Option<Move>,
 }
 
+impl ActionName {
+    /// The four straight moves, in the order of [`Move::ROOK`].
+    pub const ARROWS: [Self; 4] = [
+        Self { name: "up", key: Some(Move::Up) },
+        Self { name: "down", key: Some(Move::Down) },
+        Self { name: "left", key: Some(Move::Left) },
+        Self { name: "right", key: Some(Move::Right) },
+    ];
+}
+
 /// What the agent is in the middle of.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Errand {
@@ -57,7 +67,9 @@ pub trait World: Any + Send + Sync {
     fn discount(&self) -> f64;
 
     /// The states in which an episode may start, each as likely as the others. Never empty.
-    fn starts(&self) -> Vec<State>;
+    fn starts(&self) -> Vec<State> {
+        self.plan().cells_with(Tile::Start).map(|cell| self.plan().shape().index(cell)).collect()
+    }
 
     /// What can happen. The probabilities add up to one, in every state.
     fn outcomes(&self, state: State, action: Action) -> Outcomes;

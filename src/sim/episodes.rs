@@ -26,7 +26,7 @@ pub struct Episodes {
     pub target: Arc<Model>,
     /// The agent's state.
     pub state: State,
-    /// The sum of this episode's rewards.
+    /// This episode's return so far: the sum of its rewards, discounted at the world's γ.
     pub total: f64,
     /// The actions taken in this episode.
     pub actions: u32,
@@ -94,7 +94,10 @@ impl Episodes {
         let outcome = outcome.expect("every action has an outcome");
         let (reward, next) = (outcome.reward, outcome.next);
 
-        (self.state, self.total, self.actions) = (next, self.total + reward, self.actions + 1);
+        if reward != 0.0 {
+            self.total += self.target.discount().powf(self.actions.into()) * reward;
+        }
+        (self.state, self.actions) = (next, self.actions + 1);
         run.record.samples += 1;
         run.record.pass(self.here());
         run.record.visit(self.here());

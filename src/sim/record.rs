@@ -8,7 +8,7 @@ use crate::math::{Cell, Log, Paged, Shape};
 /// The result of one round or episode.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Score {
-    /// The noise-free reward of a round's last cell, or the sum of an episode's rewards.
+    /// The noise-free reward of a round's last cell, or an episode's discounted return.
     pub reward: f64,
     /// The samples of the target that it took. In an episode, each action is one.
     pub samples: u32,

@@ -11,7 +11,7 @@ use ratatui::style::Stylize;
 use ratatui::text::{Line, Span};
 
 use super::Scene;
-use crate::interface::text::exact;
+use crate::interface::text::figure;
 use crate::sim::{Phase, Stage};
 use crate::tui::paint::colour::{ACCENT, BAD};
 use crate::tui::paint::text::{chip, clipped, coloured, gauge, muted, row, write};
@@ -42,7 +42,7 @@ pub fn draw(scene: &Scene, area: Rect, buffer: &mut Buffer) {
                 muted("  step "),
                 episodes.actions.to_string().bold(),
                 muted("  return "),
-                exact(episodes.total).bold(),
+                figure(episodes.total).bold(),
             ]);
             Line::default()
         }

@@ -6,7 +6,7 @@ use ratatui::style::Stylize;
 use ratatui::text::{Line, Span};
 
 use super::Scene;
-use crate::interface::text::{counted, exact};
+use crate::interface::text::{counted, figure};
 use crate::interface::{Axes, Ending, Event, SubspaceChange};
 use crate::sim::Logged;
 use crate::tui::paint::colour::BAD;
@@ -32,10 +32,10 @@ pub fn draw(scene: &Scene, area: Rect, buffer: &mut Buffer) {
 fn entry(event: &Event, axes: &Axes) -> String {
     match event {
         Event::Ended { ending: Ending::Terminal, total } => {
-            format!("finished, return {}", exact(*total))
+            format!("finished, return {}", figure(*total))
         }
         Event::Ended { ending: Ending::Truncated, total } => {
-            format!("out of time, return {}", exact(*total))
+            format!("out of time, return {}", figure(*total))
         }
         Event::Alarm { cell, blocked, .. } => {
             format!("alarm: {} is {}", axes.name(*cell), if *blocked { "blocked" } else { "free" })

@@ -1,6 +1,6 @@
 //! One line of plain words on what just happened, and why.
 
-use crate::interface::text::{counted, exact, rough};
+use crate::interface::text::{counted, figure, rough};
 use crate::interface::{Axes, Ending, Event, Motive, SubspaceChange, Tile};
 use crate::math::Cell;
 use crate::math::mdp::{Action, State};
@@ -186,7 +186,7 @@ fn of_news(event: &Event, run: &Simulation, episodes: &Episodes, axes: &Axes) ->
             format!(
                 "{outcome} after {}, for a return of {}.",
                 counted(episodes.actions, "step"),
-                exact(total)
+                figure(total)
             )
         }
         Event::Note(ref note) => note.clone(),
