@@ -1,5 +1,7 @@
 //! `gridhop check`
 
+use std::path::Path;
+
 use anyhow::ensure;
 
 use super::args::Changes;
@@ -7,13 +9,15 @@ use super::output;
 use crate::agent::Registry;
 use crate::interface::Axis;
 use crate::interface::text::{counted, exact, plain, rough};
+use crate::lab::{Lab, is_journal};
+use crate::lesson::Lesson;
 use crate::scenario::{Bookmark, Scenario};
 use crate::sim::{Goal, Task, Timeline};
 
 /// Check a file, and say how it was read
 #[derive(clap::Args)]
 pub struct Check {
-    /// A scenario, table or floor plan
+    /// A scenario, table, floor plan, lesson or lab journal
     file: String,
 
     #[command(flatten)]
@@ -22,6 +26,21 @@ pub struct Check {
 
 impl Check {
     pub fn execute(self, registry: &Registry) -> anyhow::Result<()> {
+        let is_fine =
+            |what: String| output::print(&plain(&format!("{} is fine: {what}\n", self.file)));
+        if is_journal(Path::new(&self.file)) {
+            let trials = Lab::open(Path::new(&self.file), registry)?.trials().len();
+            return is_fine(format!("a lab journal with {}", counted(trials, "trial")));
+        }
+        if let Some(lesson) = Lesson::find(&self.file)? {
+            lesson.check(registry)?;
+            let pages = counted(lesson.pages.len(), "page");
+            return is_fine(format!("a lesson of {pages}, and all that it expects does happen"));
+        }
+        self.check_scenario(registry)
+    }
+
+    fn check_scenario(self, registry: &Registry) -> anyhow::Result<()> {
         let scenario = Scenario::load(&self.file, registry, &self.changes.into())?;
         let setup = scenario.setup(&scenario.contender)?;
         let (world, axes) = (scenario.world(), setup.task.axes());

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use gridhop::interface::Candidate;
 use gridhop::math::mdp::{self, Outcome, Table};
 use gridhop::math::{Cell, Grid};
 use gridhop::scenario::{Overrides, Scenario};
@@ -109,11 +110,11 @@ fn each_utility_picks_its_own_winner_and_pays_for_its_samples() {
     for (agent, samples) in
         [("taprl", 125), ("taprl:utility=sum", 875), ("taprl:utility=preferred:preferred=4,2", 125)]
     {
-        let utility = |option: &gridhop::interface::Candidate| {
-            (
-                agent.contains("preferred") && option.end() == Cell::new(4, 2),
-                option.measured.iter().sum::<f64>(),
-            )
+        let utility = |option: &Candidate| match agent.contains("preferred")
+            && option.end() == Cell::new(4, 2)
+        {
+            true => f64::INFINITY,
+            false => option.measured.iter().sum(),
         };
         let setup = scenario.setup(&scenario.contender_named(agent).unwrap()).unwrap();
         for seed in 0..20 {
@@ -153,7 +154,7 @@ fn seeded_output_never_changes() {
     let checksums = ["four-rooms", "metamaterial"].map(|name| {
         runs_of(&load(name, &Overrides::default()), "taprl", 1, |run| run.record().checksum)[0]
     });
-    assert_eq!(checksums, [0, 0]);
+    assert_eq!(checksums, [15_789_122_051_546_725_532, 7_128_842_911_017_779_157]);
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! The real binary in a pseudo-terminal.
 
 use std::io::{Read, Write};
+use std::num::NonZero;
 use std::sync::mpsc::{self, Receiver};
 use std::time::{Duration, Instant};
 
@@ -17,6 +18,10 @@ struct Terminal {
     keyboard: Box<dyn Write + Send>,
     output: Receiver<Vec<u8>>,
     parser: vt100::Parser,
+}
+
+fn side(length: u16) -> NonZero<u16> {
+    NonZero::new(length).unwrap()
 }
 
 fn spawn(
@@ -49,7 +54,7 @@ impl Terminal {
             child,
             master,
             output,
-            parser: vt100::Parser::new(24, 80, 0),
+            parser: vt100::Parser::new(side(24), side(80), 0),
         }
     }
 
@@ -113,7 +118,7 @@ fn taprl_steps_rewinds_resizes_and_quits() {
     let mut terminal = Terminal::open(&[]);
     terminal.sees("four-rooms").press("\r").sees("round 1/25").press("    ").sees("measured best");
     terminal.press("\x1b[D\x1b[5~").sees("5 real samples");
-    terminal.parser.screen_mut().set_size(10, 40);
+    terminal.parser.screen_mut().set_size(side(10), side(40));
     terminal.master.resize(PtySize { rows: 10, cols: 40, ..PtySize::default() }).unwrap();
     terminal.sees("too small").press("q").exits_with(0);
 }

@@ -6,7 +6,7 @@ use crate::interface::{
     ActionName, Axes, Outcomes, Param, Plan, Range, Settings, Tile, World, WorldSpec,
 };
 use crate::math::mdp::{Action, Outcome, State};
-use crate::math::{Cell, Grid, Heading, Move};
+use crate::math::{Cell, Grid, Heading};
 
 /// Its registry entry.
 pub const SPEC: WorldSpec = WorldSpec {
@@ -32,13 +32,6 @@ const fn weight(key: &'static str, default: f64, help: &'static str) -> Param {
 }
 
 const HEADINGS: [Heading; 4] = [Heading::North, Heading::South, Heading::West, Heading::East];
-const ACTIONS: [ActionName; 4] = [
-    ActionName { name: "up", key: Some(Move::Up) },
-    ActionName { name: "down", key: Some(Move::Down) },
-    ActionName { name: "left", key: Some(Move::Left) },
-    ActionName { name: "right", key: Some(Move::Right) },
-];
-
 struct Maze {
     plan: Plan,
     discount: f64,
@@ -111,7 +104,7 @@ impl World for Maze {
     }
 
     fn actions(&self) -> &[ActionName] {
-        &ACTIONS
+        &ActionName::ARROWS
     }
 
     fn discount(&self) -> f64 {

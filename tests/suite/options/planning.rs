@@ -98,8 +98,7 @@ fn a_plan_of_options_alone_earns_what_it_promises_and_misses_a_goal_in_a_room() 
     let mut timeline = timeline("hallways-room", agent);
     timeline.seek(Goal::END);
     let run = timeline.now();
-    let earned =
-        run.record().scores.iter().map(|it| it.reward * 0.9_f64.powi(it.samples as i32 - 1));
+    let earned = run.record().scores.iter().map(|it| it.reward);
     let promised = values(run)[0];
     assert_close(&[mean(&earned.collect::<Vec<_>>())], &[promised], 0.1 * promised);
     assert!(promised < 0.5 * target(run).values()[0]);

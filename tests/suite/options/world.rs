@@ -55,7 +55,8 @@ fn the_oracle_walks_a_corridor_so_long_that_its_value_underflows() {
         *run.record().scores.last().unwrap()
     };
     let (sure, slippery) = (score(&[("gamma", 0.9)]), score(PAPER));
-    assert_eq!((sure.reward, sure.samples, slippery.reward), (1.0, length as u32, 1.0));
+    let won = Some(gridhop::interface::Ending::Terminal);
+    assert_eq!((sure.ending, sure.samples, slippery.ending), (won, length as u32, won));
     let start_value = maze(winding.clone(), SURE).values()[0];
     assert!((start_value / 0.99_f64.powi(length - 1) - 1.0).abs() < 1e-9);
 }
