@@ -26,9 +26,10 @@ pub struct Compare {
     #[arg(long, value_name = "A,B,C", conflicts_with = "agent")]
     agents: Vec<String>,
 
-    /// How many runs of each; their seeds count up from the first
-    #[arg(long, value_name = "N", default_value_t = 20, value_parser = clap::value_parser!(u32).range(1..=i64::from(MAX_RUNS)))]
-    runs: u32,
+    /// How many runs of each; their seeds count up from the first [default: 20 on a landscape, 100
+    /// on a floor plan]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=i64::from(MAX_RUNS)))]
+    runs: Option<u32>,
 
     /// A setting, and the values to try; repeat it for a grid
     #[arg(long, value_name = "KEY=V1,V2")]
@@ -72,18 +73,17 @@ impl Compare {
         }
         self.out.as_deref().map(make_folder).transpose()?;
 
+        // A rare layout can ruin a whole run in a home, so its means settle slowly.
+        let runs = self.runs.unwrap_or(match scenario.world() {
+            WorldKind::Landscape => 20,
+            WorldKind::Episodic(_) => 100,
+        });
         let bar = output::progress_bar(0);
-        let report = Report::gather(
-            &scenario,
-            &contenders,
-            sweeps,
-            self.runs,
-            self.success,
-            |done, total| {
+        let report =
+            Report::gather(&scenario, &contenders, sweeps, runs, self.success, |done, total| {
                 bar.set_length(total);
                 bar.set_position(done);
-            },
-        )?;
+            })?;
         drop(bar);
 
         // Files come first, in case the reader of stdout has gone; results are printed either way.

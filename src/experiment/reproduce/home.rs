@@ -14,7 +14,7 @@ use crate::math::stats::{Interval, Moments};
 use crate::sim::{Input, Moment, Simulation, Stage, Stamped};
 
 /// The paper has 20. Every run has a layout of its own here, so more are needed.
-const RUNS: u32 = 50;
+const RUNS: u32 = 100;
 
 /// For the twelve comparisons of `patch`.
 const PATCH_RUNS: u32 = 20;
