@@ -15,10 +15,6 @@ use crate::world::home::states::LANDMARKS;
 /// What a sub-space adds to its radius when no exit works.
 const GROWTH: u16 = 2;
 
-/// It adds as much again for every this many cells of radius, so that a detour across a large home
-/// takes few tries.
-const WIDE: u16 = 16;
-
 #[derive(Clone)]
 pub struct Subspaces {
     pub first_radius: u16,
@@ -130,7 +126,7 @@ impl Subspaces {
                     for change in
                         changes.iter_mut().filter(|change| cramped.contains(&change.centre))
                     {
-                        change.radius += GROWTH * (1 + change.radius / WIDE);
+                        change.radius += GROWTH;
                     }
                 }
             }
