@@ -79,10 +79,15 @@ impl Journal {
         open().with_context(|| format!("cannot open {}", path.display()))
     }
 
+    /// Waits until the whole file is on the disk.
+    pub fn sync(&self) -> io::Result<()> {
+        self.file.sync_all()
+    }
+
     /// Adds `entry` and waits until it is on the disk. Reading has left the position at the end.
     pub fn append(mut self, entry: &Entry) -> io::Result<()> {
         let bytes = [self.closing.as_bytes(), &format::line(entry)?].concat();
-        let written = self.file.write_all(&bytes).and_then(|()| self.file.sync_all());
+        let written = self.file.write_all(&bytes).and_then(|()| self.sync());
         // If even this fails, what is left is a torn line, which readers pass over.
         written.inspect_err(|_| drop(self.file.set_len(self.length)))
     }

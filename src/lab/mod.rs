@@ -115,7 +115,10 @@ impl Lab {
     ) -> anyhow::Result<()> {
         let (journal, history) = Journal::to_append(&self.path)?;
         (self.history, self.believer) = (history, OnceLock::new());
-        let Some(entry) = decide(&self.history, &self.registry)? else { return Ok(()) };
+        let Some(entry) = decide(&self.history, &self.registry)? else {
+            // What is about to be acknowledged may have been written by a command that was killed.
+            return journal.sync().with_context(|| format!("cannot save {}", self.path.display()));
+        };
         // Applying it first keeps out of the file anything that could not be read back.
         let mut changed = self.history.clone();
         changed.apply(&entry).map_err(|why| anyhow!(why))?;
