@@ -5,7 +5,7 @@ use toml::Spanned;
 
 use crate::interface::display::{Layer, Panel};
 
-const MAX_RUNS: u32 = 10_000;
+const MAX_RUNS: u32 = 1000;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -14,6 +14,7 @@ pub struct LessonFile {
     pub title: String,
     #[serde(default)]
     pub about: String,
+    pub next: Option<Spanned<String>>,
     pub pages: Spanned<Vec<Spanned<PageFile>>>,
 }
 
@@ -29,15 +30,16 @@ pub struct PageFile {
     pub seed: Option<u64>,
     pub start: Option<[f64; 2]>,
     pub set: Option<Vec<String>>,
+    pub subgoals: Option<Vec<Spanned<[f64; 2]>>>,
     pub at: Option<Spanned<String>>,
 
     // How it is shown.
     pub from: Option<Spanned<String>>,
     pub speed: Option<u32>,
-    pub view: Option<Layer>,
+    pub view: Option<Spanned<Layer>>,
     #[serde(default)]
-    pub panels: Vec<Panel>,
-    pub option: Option<usize>,
+    pub panels: Vec<Spanned<Panel>>,
+    pub option: Option<Spanned<usize>>,
     #[serde(default)]
     pub zoom: u8,
     pub cursor: Option<Spanned<[f64; 2]>>,
@@ -57,16 +59,18 @@ pub struct PageFile {
 }
 
 impl PageFile {
-    pub(super) fn check(&self) -> Result<(), String> {
+    pub(super) fn check(&self, is_last: bool) -> Result<(), String> {
         let asks = self.question.is_some() || self.answer.is_some() || !self.choices.is_empty();
         let is_answerable = self.question.is_some()
             && self.answer.is_some_and(|answer| (1..=self.choices.len()).contains(&answer));
         let problem = if asks && !(is_answerable && self.choices.len() <= 9) {
-            "a prediction needs a `question`, up to 9 `choices`, and the number of the right one as `answer`".to_owned()
+            "a prediction needs a `question`, up to 9 `choices`, and the number of the right one \
+             as `answer`"
+                .to_owned()
+        } else if asks && is_last {
+            "the page after a `question` answers it, so add one".to_owned()
         } else if self.agents.as_ref().is_some_and(|agents| !(1..=2).contains(&agents.len())) {
             "`agents` lists one agent, or two for a race".to_owned()
-        } else if self.option == Some(0) {
-            "`option` counts from 1".to_owned()
         } else if self.runs.is_some_and(|runs| !(1..=MAX_RUNS).contains(&runs)) {
             format!("`runs` must be a whole number from 1 to {MAX_RUNS}")
         } else {
@@ -86,12 +90,13 @@ impl PageFile {
             seed: self.seed.or(previous.seed),
             start: self.start.or(previous.start),
             set: self.set.or(previous.set),
+            subgoals: self.subgoals.or(previous.subgoals),
             at: self.at.or(previous.at),
             ..self
         }
     }
 
-    /// The right choice.
+    /// The position and the words of the right choice.
     pub fn right_choice(&self) -> Option<(usize, &str)> {
         let position = self.answer?.checked_sub(1)?;
         Some((position, self.choices.get(position)?))

@@ -5,7 +5,7 @@ use std::fmt;
 use crate::experiment::bound::{self, Bound};
 use crate::experiment::optimum::start_value;
 use crate::interface::text::{exact, rough, unknown};
-use crate::interface::{Candidate, Event, Motive};
+use crate::interface::{Candidate, DetectorReading, Event, Motive};
 use crate::math::Cell;
 use crate::math::mdp::{Mdp, State};
 use crate::sim::{Episodes, Rounds, Score, Simulation, Stage};
@@ -13,17 +13,17 @@ use crate::world::landscape::LENGTH;
 
 pub enum Figure {
     Number(f64),
-    /// Text to show as it is, which may still read as a number.
+    /// Text to show as it is, which may still start with a number.
     Words(String),
 }
 
 impl Figure {
-    pub fn number(self, name: &str) -> Result<f64, String> {
+    pub fn number(&self) -> Result<f64, String> {
         match self {
-            Self::Number(number) => Ok(number),
+            Self::Number(number) => Ok(*number),
             Self::Words(words) => {
                 let leading = words.split([' ', '%']).next().and_then(|word| word.parse().ok());
-                leading.ok_or_else(|| format!("`{name}` is \"{words}\", not a number"))
+                leading.ok_or_else(|| format!("\"{words}\" is not a number"))
             }
         }
     }
@@ -39,34 +39,27 @@ impl fmt::Display for Figure {
     }
 }
 
-type Measure<T> = fn(&Simulation) -> Option<T>;
+type OfRun<T> = fn(&Simulation) -> Option<T>;
+type OfCell = fn(&Simulation, Cell) -> Option<f64>;
 
-const NUMBERS: &[(&str, Measure<f64>)] = &[
+const OF_RUN: &[(&str, OfRun<f64>)] = &[
     ("round", |run| Some(f64::from(run.moment().period + 1))),
     ("episode", |run| Some(f64::from(run.moment().period + 1))),
     ("samples", |run| Some(run.record().samples as f64)),
     ("average", |run| average(run, |score| score.reward)),
     ("optimum", |run| start_value(run).ok()),
-    ("value", |run| run.view().value(state_on(run, run.here()))),
-    ("valued cells", |run| {
-        Some(count_cells(run, |cell| {
-            run.view().value(state_on(run, cell)).is_some_and(|value| value != 0.0)
-        }))
-    }),
-    ("q before", |run| update(run).map(|(before, _)| before)),
-    ("q after", |run| update(run).map(|(_, after)| after)),
-    ("reward", |run| Some(rounds(run)?.reward())),
+    ("valued cells", |run| count_cells(run, |cell| value(run, cell).is_some_and(|it| it != 0.0))),
+    ("visited cells", |run| count_cells(run, |cell| run.record().visits(cell) > 0)),
+    ("old q", |run| update(run).map(|(before, _)| before)),
+    ("new q", |run| update(run).map(|(_, after)| after)),
+    // On a landscape.
     ("best", |run| Some(rounds(run)?.target.range().1)),
+    ("worst", |run| Some(rounds(run)?.target.range().0)),
     ("regret", |run| Some(rounds(run)?.regret())),
     ("budget", |run| Some(run.sample_budget()? as f64)),
     ("random moves", |run| {
-        Some(
-            run.candidates()
-                .iter()
-                .flat_map(|option| &option.hops)
-                .filter(|hop| hop.motive == Motive::Random)
-                .count() as f64,
-        )
+        let hops = rounds(run)?.candidates.iter().flat_map(|option| &option.hops);
+        Some(hops.filter(|hop| hop.motive == Motive::Random).count() as f64)
     }),
     ("chosen", |run| Some(rounds(run)?.chosen? as f64 + 1.0)),
     ("measured", |run| chosen(run)?.final_reward()),
@@ -74,46 +67,82 @@ const NUMBERS: &[(&str, Measure<f64>)] = &[
     ("gap", |run| Some(theorem(run)?.gap)),
     ("bound", |run| Some(theorem(run)?.bound)),
     ("loss", |run| Some(theorem(run)?.loss)),
+    // On a floor plan.
     ("return", |run| Some(episodes(run)?.total)),
     ("steps", |run| Some(episodes(run)?.actions.into())),
     ("average steps", |run| average(run, |score| score.samples.into())),
+    ("open cells", |run| {
+        let plan = episodes(run)?.target.plan();
+        count_cells(run, |cell| !plan[cell].blocks())
+    }),
     ("alarms", |run| Some(run.record().alarms.into())),
     ("likelihood", |run| last_alarm(run).map(|(_, likelihood)| likelihood)),
-    ("subspace cells", |run| Some(count_cells(run, |cell| run.view().subspace(cell).is_some()))),
+    ("subspace cells", |run| count_cells(run, |cell| run.view().subspace(cell).is_some())),
     ("unnoticed cells", |run| {
-        episodes(run).map(|now| {
-            count_cells(run, |cell| {
-                run.view().believes_blocked(cell) == Some(!now.target.plan()[cell].blocks())
-            })
-        })
+        let plan = episodes(run)?.target.plan();
+        count_cells(run, |cell| run.view().believes_blocked(cell) == Some(!plan[cell].blocks()))
     }),
 ];
 
-const PLACES: &[(&str, Measure<Cell>)] = &[
+/// These are about the agent's cell, unless `at X,Y` follows.
+const OF_CELL: &[(&str, OfCell)] = &[
+    ("value", |run, cell| Some(value(run, cell).unwrap_or(0.0))),
+    ("reward", |run, cell| Some(rounds(run)?.target.rewards()[cell])),
+    ("source reward", |run, cell| Some(rounds(run)?.source.rewards()[cell])),
+    ("visits", |run, cell| Some(run.record().visits(cell).into())),
+    ("change", |run, cell| Some(readings(run, cell)?.last()?.likelihood)),
+    ("peak change", |run, cell| {
+        readings(run, cell)?.iter().map(|reading| reading.likelihood).reduce(f64::max)
+    }),
+    ("readings", |run, cell| Some(readings(run, cell)?.len() as f64)),
+    ("blocked readings", |run, cell| {
+        Some(readings(run, cell)?.iter().filter(|reading| reading.blocked).count() as f64)
+    }),
+    ("streak", |run, cell| {
+        Some(readings(run, cell)?.chunk_by(|a, b| a.blocked == b.blocked).last()?.len() as f64)
+    }),
+];
+
+const PLACES: &[(&str, OfRun<Cell>)] = &[
     ("here", |run| Some(run.here())),
     ("alarm cell", |run| last_alarm(run).map(|(cell, _)| cell)),
 ];
 
+/// The names of the measures that are not an agent's own.
+pub fn names() -> impl Iterator<Item = &'static str> {
+    fn of<T>(table: &'static [(&'static str, T)]) -> impl Iterator<Item = &'static str> {
+        table.iter().map(|(name, _)| *name)
+    }
+    of(OF_RUN).chain(of(OF_CELL)).chain(of(PLACES))
+}
+
 /// One of the measures above, a setting, or one of the facts that the agent reports.
 pub fn measure(name: &str, run: &Simulation) -> Result<Figure, String> {
-    let facts = run.view().facts();
-    let found = if let Some((_, number)) = NUMBERS.iter().find(|(known, _)| *known == name) {
+    fn named<'a, T>(table: &'a [(&str, T)], name: &str) -> Option<&'a T> {
+        table.iter().find(|(known, _)| *known == name).map(|(_, entry)| entry)
+    }
+    let axes = run.setup().task.axes();
+    let (of_cell, cell) = match name.split_once(" at ") {
+        Some((name, place)) => (name, axes.parse_cell(place)?),
+        None => (name, run.here()),
+    };
+    let found = if let Some(number) = named(OF_CELL, of_cell) {
+        number(run, cell).map(Figure::Number)
+    } else if let Some(number) = named(OF_RUN, name) {
         number(run).map(Figure::Number)
-    } else if let Some((_, place)) = PLACES.iter().find(|(known, _)| *known == name) {
-        place(run).map(|cell| Figure::Words(run.setup().task.axes().name(cell)))
+    } else if let Some(place) = named(PLACES, name) {
+        place(run).map(|cell| Figure::Words(axes.name(cell)))
+    } else if let Some(number) = name.strip_prefix("option ").and_then(|it| it.strip_suffix(" end"))
+    {
+        option_end(run, number).map(|cell| Figure::Words(axes.name(cell)))
     } else if let Some(param) = run.setup().params().find(|param| param.key == name) {
         Some(Figure::Words(run.settings().word(param)))
-    } else if let Some((_, fact)) = facts.iter().find(|(label, _)| *label == name) {
-        Some(Figure::Words(fact.clone()))
     } else {
-        let measures =
-            NUMBERS.iter().map(|(name, _)| *name).chain(PLACES.iter().map(|(name, _)| *name));
-        let others = run
-            .setup()
-            .params()
-            .map(|param| param.key)
-            .chain(facts.iter().map(|(label, _)| *label));
-        return Err(unknown("figure", name, measures.chain(others)));
+        let facts = run.view().facts();
+        let settings = run.setup().params().map(|param| param.key);
+        let known = names().chain(settings).chain(facts.iter().map(|(label, _)| *label));
+        let fact = named(&facts, name).ok_or_else(|| unknown("figure", name, known))?;
+        Some(Figure::Words(fact.clone()))
     };
     found.ok_or_else(|| format!("this run has no `{name}` at this moment"))
 }
@@ -126,13 +155,28 @@ fn episodes(run: &Simulation) -> Option<&Episodes> {
     if let Stage::Episodes(episodes) = run.stage() { Some(episodes) } else { None }
 }
 
-fn state_on(run: &Simulation, cell: Cell) -> State {
-    episodes(run)
-        .map_or(run.setup().task.shape().index(cell), |now| now.target.moved(now.state, cell))
+fn value(run: &Simulation, cell: Cell) -> Option<f64> {
+    let state: State = match run.stage() {
+        Stage::Rounds(rounds) => rounds.source.shape().index(cell),
+        Stage::Episodes(now) if now.target.plan()[cell].blocks() => return None,
+        Stage::Episodes(now) => now.target.moved(now.state, cell),
+    };
+    run.view().value(state)
 }
 
-fn count_cells(run: &Simulation, counts: impl Fn(Cell) -> bool) -> f64 {
-    run.setup().task.shape().cells().filter(|&cell| counts(cell)).count() as f64
+/// Where the option with this `number` ends, or the subgoal that it makes for.
+fn option_end(run: &Simulation, number: &str) -> Option<Cell> {
+    let position = number.parse::<usize>().ok()?.checked_sub(1)?;
+    let end = run.candidates().get(position).map(Candidate::end);
+    end.or_else(|| Some(run.view().options().get(position)?.subgoal))
+}
+
+fn readings(run: &Simulation, cell: Cell) -> Option<Vec<DetectorReading>> {
+    Some(run.view().detector(cell)?.readings)
+}
+
+fn count_cells(run: &Simulation, counts: impl Fn(Cell) -> bool) -> Option<f64> {
+    Some(run.setup().task.shape().cells().filter(|&cell| counts(cell)).count() as f64)
 }
 
 fn average(run: &Simulation, of: fn(&Score) -> f64) -> Option<f64> {
@@ -144,20 +188,19 @@ fn chosen(run: &Simulation) -> Option<&Candidate> {
     run.candidates().get(rounds(run)?.chosen?)
 }
 
+/// The step's largest update, which is the one that the screen puts into words.
 fn update(run: &Simulation) -> Option<(f64, f64)> {
-    run.events().iter().find_map(|event| {
-        if let Event::Updated { before, after, .. } = *event { Some((before, after)) } else { None }
-    })
+    let updates = run.events().iter().filter_map(|event| match *event {
+        Event::Updated { before, after, .. } => Some((before, after)),
+        _ => None,
+    });
+    updates.max_by(|a, b| (a.1 - a.0).abs().total_cmp(&(b.1 - b.0).abs()))
 }
 
 fn last_alarm(run: &Simulation) -> Option<(Cell, f64)> {
-    let mut events = run.record().log.iter().rev().map(|logged| &logged.event);
-    events.find_map(|event| {
-        if let Event::Alarm { cell, likelihood, .. } = *event {
-            Some((cell, likelihood))
-        } else {
-            None
-        }
+    run.record().log.iter().rev().find_map(|logged| match logged.event {
+        Event::Alarm { cell, likelihood, .. } => Some((cell, likelihood)),
+        _ => None,
     })
 }
 

@@ -3,22 +3,25 @@
 mod figures;
 mod file;
 mod measures;
+mod runs;
+mod stage;
 mod when;
 
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use anyhow::Context;
 use include_dir::{Dir, include_dir};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 use toml::Spanned;
 
-use self::figures::Figures;
 use self::file::LessonFile;
 pub use self::file::PageFile;
-use crate::agent::Registry;
-use crate::scenario::{Contender, Document, Overrides, Scenario};
-use crate::sim::Goal;
+#[cfg(test)]
+pub use self::measures::names as measure_names;
+pub use self::stage::Staged;
+use crate::interface::text::unknown;
+use crate::scenario::Document;
 
 static FOLDER: Dir = include_dir!("$CARGO_MANIFEST_DIR/scenarios/lessons");
 
@@ -30,20 +33,12 @@ pub struct Lesson {
     pub title: String,
     pub about: String,
     pub pages: Vec<PageFile>,
-    document: Document,
-    folder: PathBuf,
-}
-
-/// A page with its run set up and its figures filled in.
-pub struct Staged {
-    pub scenario: Scenario,
-    pub rival: Option<Contender>,
-    /// The moment that the text speaks of.
-    pub at: Goal,
-    /// An earlier moment from which the page plays up to it.
-    pub from: Option<Goal>,
-    pub text: String,
-    pub question: Option<String>,
+    pub document: Document,
+    next: Option<Spanned<String>>,
+    /// Where each page is in the document.
+    places: Vec<Range<usize>>,
+    /// The folder of its file, unless it is bundled.
+    folder: Option<PathBuf>,
 }
 
 impl Lesson {
@@ -51,10 +46,7 @@ impl Lesson {
     pub fn bundled() -> anyhow::Result<Vec<Self>> {
         let mut documents: Vec<_> = bundled_documents().collect();
         documents.sort_by(|a, b| a.1.name.cmp(&b.1.name));
-        documents
-            .into_iter()
-            .map(|(name, document)| Self::read(name, document, Path::new("")))
-            .collect()
+        documents.into_iter().map(|(name, document)| Self::read(name, document, None)).collect()
     }
 
     pub fn bundled_names() -> impl Iterator<Item = &'static str> {
@@ -70,7 +62,7 @@ impl Lesson {
         }
 
         if let Some((_, document)) = bundled_documents().find(|(bundled, _)| *bundled == name) {
-            return Self::read(name, document, Path::new("")).map(Some);
+            return Self::read(name, document, None).map(Some);
         }
         let path = Path::new(name);
         let is_toml = path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("toml"));
@@ -79,13 +71,11 @@ impl Lesson {
             document.text.contains("pages") && document.parse::<WithPages>().is_ok()
         };
         let document = is_toml.then(|| Document::read(path)).transpose()?.filter(is_lesson);
-        document
-            .map(|document| Self::read(name, document, path.parent().unwrap_or(path)))
-            .transpose()
+        document.map(|document| Self::read(name, document, path.parent())).transpose()
     }
 
-    fn read(name: &str, document: Document, folder: &Path) -> anyhow::Result<Self> {
-        let LessonFile { version, title, about, pages } = document.parse()?;
+    fn read(name: &str, document: Document, folder: Option<&Path>) -> anyhow::Result<Self> {
+        let LessonFile { version, title, about, next, pages } = document.parse()?;
         document.check(&version, |&version| match version {
             VERSION => Ok(()),
             _ => Err(format!(
@@ -97,8 +87,9 @@ impl Lesson {
             _ => Err("a lesson needs a first page, which names its `scenario`".to_owned()),
         })?;
         let mut inherited: Vec<PageFile> = Vec::new();
+        let places: Vec<_> = pages.get_ref().iter().map(Spanned::span).collect();
         for page in pages.into_inner() {
-            document.check(&page, PageFile::check)?;
+            document.check(&page, |page| page.check(inherited.len() + 1 == places.len()))?;
             inherited.push(page.into_inner().following(inherited.last()));
         }
         Ok(Self {
@@ -107,67 +98,25 @@ impl Lesson {
             about,
             pages: inherited,
             document,
-            folder: folder.to_owned(),
+            next,
+            places,
+            folder: folder.map(Path::to_owned),
         })
     }
 
-    /// Sets page `number` up. This runs its simulation, so it can be slow.
-    pub fn stage(&self, number: usize, registry: &Registry) -> anyhow::Result<Staged> {
-        let (page, document) = (&self.pages[number], &self.document);
-        let (scenario, rival, at) = self.cast(number, registry)?;
-        let mut figures = Figures::new(&scenario, rival.as_ref(), at, page);
-        let mut filled = |text: &Spanned<String>| document.check(text, |text| figures.fill(text));
-        let (text, question) =
-            (filled(&page.text)?, page.question.as_ref().map(filled).transpose()?);
-        let from = page
-            .from
-            .as_ref()
-            .map(|from| document.check(from, |from| when::parse(from)))
-            .transpose()?;
-        Ok(Staged { scenario, rival, at, from, text, question })
+    /// The lesson that follows this one, if it names one.
+    pub fn next(&self) -> anyhow::Result<Option<Self>> {
+        let Some(name) = &self.next else { return Ok(None) };
+        let problem = || unknown("lesson", name.get_ref(), Self::bundled_names());
+        let found = Self::find(&self.located(name.get_ref()))
+            .map_err(|error| self.document.error(name.span(), format!("{error:#}")))?;
+        found.ok_or_else(|| self.document.error(name.span(), problem())).map(Some)
     }
 
-    /// Stages every page, and makes sure that what each expects does happen.
-    pub fn check(&self, registry: &Registry) -> anyhow::Result<()> {
-        for (number, page) in self.pages.iter().enumerate() {
-            let Staged { scenario, rival, at, .. } = self.stage(number, registry)?;
-            let mut figures = Figures::new(&scenario, rival.as_ref(), at, page);
-            page.expect
-                .iter()
-                .try_for_each(|claim| self.document.check(claim, |claim| figures.verify(claim)))?;
-        }
-        Ok(())
-    }
-
-    fn cast(
-        &self,
-        number: usize,
-        registry: &Registry,
-    ) -> anyhow::Result<(Scenario, Option<Contender>, Goal)> {
-        let (page, document) = (&self.pages[number], &self.document);
-        let agents = page.agents.as_deref().unwrap_or_default();
-        let overrides = Overrides {
-            agent: agents.first().map(|agent| agent.get_ref().clone()),
-            seed: page.seed,
-            start: page.start.map(|[x, y]| format!("{x},{y}")),
-            set: page.set.clone().unwrap_or_default(),
-            ..Overrides::default()
-        };
-        let name = page.scenario.as_deref().unwrap_or_default();
-        let beside = self.folder.join(name);
-        let name = if beside.is_file() { beside.to_string_lossy() } else { name.into() };
-        let scenario = Scenario::load(&name, registry, &overrides)
-            .with_context(|| format!("{}, page {}", document.name, number + 1))?;
-
-        let rival = agents
-            .get(1)
-            .map(|agent| document.check(agent, |name| scenario.contender_named(name)))
-            .transpose()?;
-        let at = page
-            .at
-            .as_ref()
-            .map_or(Ok(Goal::START), |at| document.check(at, |at| when::parse(at)))?;
-        Ok((scenario, rival, at))
+    /// The path of the file `name` beside the lesson's own if there is one, and otherwise `name`.
+    fn located(&self, name: &str) -> String {
+        let beside = self.folder.as_ref().map(|folder| folder.join(name));
+        beside.filter(|path| path.is_file()).map_or(name.into(), |path| path.display().to_string())
     }
 }
 

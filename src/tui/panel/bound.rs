@@ -1,33 +1,75 @@
-//! Both sides of TAPRL's Theorem 1, against the option length.
+//! Both sides of TAPRL's Theorem 1, for each option length.
+//!
+//! ```text
+//! Δ    gap   bound ───────── Theorem 1
+//! 1  366.3 12500.0 ■━━━━━━━━━━━━━━━━━━
+//! 2  423.1  6808.1 ■━━━━━━━━━━
+//! ```
+
+use std::borrow::Cow;
+use std::sync::Arc;
 
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
+use ratatui::style::Stylize;
+use ratatui::text::{Line, Span};
 
 use super::Scene;
-use crate::experiment::bound::Bound;
+use crate::experiment::bound;
+use crate::interface::text::rough;
+use crate::math::mdp::Mdp;
+use crate::sim::{Simulation, Stage};
 use crate::tui::paint::colour::{ACCENT, COOL};
-use crate::tui::paint::text::heading;
-use crate::tui::paint::{Plot, Series, Stroke};
+use crate::tui::paint::text::{coloured, heading, muted, write};
+use crate::world::Landscape;
+use crate::world::landscape::LENGTH;
+
+const LONGEST_OPTION: u32 = 8;
+
+/// A map of up to this many cells is solved again in the time of a frame.
+const LIVE_CELLS: usize = 400;
+
+/// The gap and the bound for Δ = 1, 2 and so on.
+#[derive(Clone)]
+pub struct Bounds {
+    target: Arc<Landscape>,
+    sides: Vec<[f64; 2]>,
+}
+
+impl Bounds {
+    pub fn of(run: &Simulation) -> Option<Self> {
+        let Stage::Rounds(rounds) = run.stage() else { return None };
+        let sides = (1..=LONGEST_OPTION)
+            .map(|length| {
+                bound::between(&rounds.source, &rounds.target, length, rounds.source.discount())
+            })
+            .map(|theorem| [theorem.gap, theorem.bound]);
+        Some(Self { target: rounds.target.clone(), sides: sides.collect() })
+    }
+}
 
 pub fn draw(scene: &Scene, area: Rect, buffer: &mut Buffer) {
-    let Some(page) = scene.page else { return };
-    let series = |label: &str, colour, stroke, side: fn(&Bound) -> f64| Series {
-        label: label.to_owned(),
-        colour,
-        stroke,
-        values: page.bounds.iter().map(side).collect(),
-        margins: Vec::new(),
+    let bounds = scene.page.and_then(|page| page.bounds.as_ref());
+    let (Some(bounds), Stage::Rounds(rounds)) = (bounds, scene.run.stage()) else { return };
+    let is_edited = !Arc::ptr_eq(&bounds.target, &rounds.target);
+    let is_quick = rounds.target.shape().area() <= LIVE_CELLS;
+    let fresh = (is_edited && is_quick).then(|| Bounds::of(scene.run)).flatten();
+    let sides = &fresh.map_or(Cow::Borrowed(bounds), Cow::Owned).sides;
+
+    let note = if is_edited && !is_quick { "before edits" } else { "Theorem 1" };
+    let inner = heading("Δ    gap   bound", muted(note), area, buffer);
+    let highest = sides.iter().map(|&[_, bound]| bound).fold(f64::MIN_POSITIVE, f64::max);
+    let columns = |value: f64| (value / highest * f64::from(inner.width.saturating_sub(17))).ceil();
+    let line = |(&[gap, bound], length): (&[f64; 2], u32)| {
+        let slack = (columns(bound) - columns(gap)) as usize;
+        let line = Line::from(vec![
+            Span::from(length.to_string()),
+            coloured(format!("{:>7}", rough(gap)), COOL),
+            coloured(format!("{:>8} ", rough(bound)), ACCENT),
+            coloured("■".repeat(columns(gap) as usize), COOL),
+            coloured("━".repeat(slack), ACCENT),
+        ]);
+        if length == scene.run.settings().whole(&LENGTH) { line.bold() } else { line }
     };
-    let series = vec![
-        series("bound", ACCENT, Stroke::Solid(None), |at| at.bound),
-        series("real gap", COOL, Stroke::Marks('•'), |at| at.gap),
-    ];
-    let highest = page.bounds.iter().map(|at| at.bound).fold(0.0, f64::max);
-    let plot = Plot {
-        series,
-        x_name: "option length Δ",
-        x_last: page.bounds.len(),
-        y_range: Some((0.0, highest)),
-    };
-    plot.draw(scene.theme, heading("Theorem 1", "", area, buffer), buffer);
+    write(sides.iter().zip(1..).map(line), inner, buffer);
 }

@@ -1,17 +1,46 @@
 //! A lesson's page: a few sentences, and perhaps a prediction to make.
+//!
+//! ```text
+//! Title ────────────────────────── 3/9
+//! ✓ Yes: the last page's answer
+//! The text, with new terms in bold.
+//! A question?
+//! 1 One choice
+//! 2 Another
+//! ```
 
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
-use ratatui::style::Stylize;
+use ratatui::style::{Style, Stylize};
 use ratatui::text::{Line, Span};
 
 use super::Scene;
-use crate::experiment::bound::Bound;
-use crate::tui::paint::colour::{ACCENT, BAD, GOOD};
+use super::bound::Bounds;
+use crate::interface::text::plain;
+use crate::sim::Simulation;
+use crate::tui::paint::Rgb;
+use crate::tui::paint::colour::{ACCENT, BAD, COOL, GOOD};
 use crate::tui::paint::text::{chip, coloured, heading, muted, wrapped, write};
 
+/// Longer lines are hard to read.
+const LONGEST_LINE: u16 = 72;
+
+/// A column this wide needs few enough lines to afford blank ones, even above other panels.
+const AIRY_WIDTH: u16 = 50;
+
+/// The space that keeps "γ = 0.9" on one line.
+const NO_BREAK: char = '\u{a0}';
+
+/// Where the blank lines go.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Spacing {
+    Everywhere,
+    BetweenParagraphs,
+    Nowhere,
+}
+
 /// A page as it is shown, with its figures filled in.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Default)]
 pub struct PageText {
     pub lesson: String,
     pub title: String,
@@ -19,59 +48,117 @@ pub struct PageText {
     pub count: usize,
     /// The answer to the last page's question, and whether the guess was right if there was one.
     pub verdict: Option<(String, Option<bool>)>,
+    /// A line for each paragraph, with `**` around what is to be bold.
     pub text: String,
     pub question: Option<String>,
     pub choices: Vec<String>,
     pub guess: Option<usize>,
-    /// Theorem 1 for Δ = 1, 2 and so on, if the page shows it.
-    pub bounds: Vec<Bound>,
+    /// On the last page, whether each of the lesson's guesses was right.
+    pub marks: Vec<bool>,
+    /// On the last page, the title of the lesson that follows.
+    pub next_lesson: Option<String>,
+    /// Whether the page asks for no other panel.
+    pub is_alone: bool,
+    pub bounds: Option<Bounds>,
+}
+
+impl PageText {
+    /// Readies the bound panel, if `run` is on a landscape. This can be slow.
+    pub fn work_out_bounds(&mut self, run: &Simulation) {
+        self.bounds = Bounds::of(run);
+    }
 }
 
 pub fn lines(page: &PageText, width: u16) -> Vec<Line<'static>> {
-    let mut lines: Vec<Line> = Vec::new();
-    if let Some((answer, right)) = &page.verdict {
-        let (lead, colour) = match right {
-            Some(true) => ("✓ Yes", GOOD),
-            Some(false) => ("✗ No", BAD),
-            None => ("Answer", GOOD),
-        };
-        lines.extend(
-            wrapped(&format!("{lead}: {answer}"), width)
-                .into_iter()
-                .map(|line| coloured(line, colour).bold().into()),
-        );
+    let has_room = page.is_alone || width >= AIRY_WIDTH;
+    spaced(page, if has_room { Spacing::Everywhere } else { Spacing::BetweenParagraphs }, width)
+}
+
+fn spaced(page: &PageText, spacing: Spacing, width: u16) -> Vec<Line<'static>> {
+    let joined = |parts: &[Vec<Line<'static>>], apart: bool| {
+        if apart { parts.join(&Line::default()) } else { parts.concat() }
+    };
+    let width = width.min(LONGEST_LINE);
+    let paragraphs: Vec<_> = page.text.lines().map(|text| paragraph(text, width)).collect();
+    let body = joined(&paragraphs, spacing != Spacing::Nowhere);
+    let mut parts = vec![verdict(page, width), body, prediction(page, width), ending(page, width)];
+    parts.retain(|part| !part.is_empty());
+    joined(&parts, spacing == Spacing::Everywhere)
+}
+
+fn loud(text: &str, colour: Rgb, width: u16) -> Vec<Line<'static>> {
+    wrapped(text, width).into_iter().map(|line| coloured(line, colour).bold().into()).collect()
+}
+
+fn verdict(page: &PageText, width: u16) -> Vec<Line<'static>> {
+    match &page.verdict {
+        Some((answer, Some(true))) => loud(&format!("✓ Right: {answer}"), GOOD, width),
+        Some((answer, Some(false))) => loud(&format!("✗ Answer: {answer}"), BAD, width),
+        Some((answer, None)) => loud(&format!("Answer: {answer}"), GOOD, width),
+        None => Vec::new(),
     }
-    lines.extend(wrapped(&page.text, width).into_iter().map(Line::from));
-    lines.extend(
-        page.question
-            .iter()
-            .flat_map(|question| wrapped(question, width))
-            .map(|line| coloured(line, ACCENT).bold().into()),
-    );
+}
+
+/// Wrapping only moves spaces, so the other characters meet their styles again in order.
+fn paragraph(text: &str, width: u16) -> Vec<Line<'static>> {
+    let text = plain(text).replace(NO_BREAK, " ");
+    let styles = [Style::new(), Style::new().bold().fg(COOL.into())];
+    let stretches = text.split("**").zip(styles.into_iter().cycle());
+    let mut styles = stretches
+        .flat_map(|(stretch, style)| stretch.chars().filter(|&c| c != ' ').map(move |_| style));
+    let mut styled = |line: String| {
+        let mut spans: Vec<Span> = Vec::new();
+        for letter in line.chars() {
+            let style = if letter == ' ' { None } else { styles.next() };
+            match spans.last_mut() {
+                Some(span) if style.is_none_or(|style| style == span.style) => {
+                    span.content.to_mut().push(letter);
+                }
+                _ => spans.push(Span::styled(letter.to_string(), style.unwrap_or_default())),
+            }
+        }
+        Line::from(spans)
+    };
+    let unmarked = text.replace("**", "").replace(" = ", &format!("{NO_BREAK}={NO_BREAK}"));
+    wrapped(&unmarked, width).into_iter().map(|line| styled(line.replace(NO_BREAK, " "))).collect()
+}
+
+fn prediction(page: &PageText, width: u16) -> Vec<Line<'static>> {
+    let Some(question) = &page.question else { return Vec::new() };
+    let mut lines = loud(question, ACCENT, width);
     for (position, choice) in page.choices.iter().enumerate() {
-        let digit = format!("{}", position + 1);
-        let mut lead = if page.guess == Some(position) {
-            chip(digit, ACCENT)
-        } else {
-            coloured(digit, ACCENT)
-        };
+        let (digit, is_guess) = ((position + 1).to_string(), page.guess == Some(position));
+        let mut lead = if is_guess { chip(digit, ACCENT) } else { coloured(digit, ACCENT) };
         for part in wrapped(choice, width.saturating_sub(2)) {
             let part = Span::from(format!(" {part}"));
-            lines.push(
-                vec![
-                    std::mem::replace(&mut lead, " ".into()),
-                    if page.guess == Some(position) { part.bold() } else { part },
-                ]
-                .into(),
-            );
+            let part = if is_guess { part.bold() } else { part };
+            lines.push(vec![std::mem::replace(&mut lead, " ".into()), part].into());
         }
     }
+    lines.push(muted("Press a digit, then PageDown.").into());
     lines
+}
+
+fn ending(page: &PageText, width: u16) -> Vec<Line<'static>> {
+    let right = page.marks.iter().filter(|&&was_right| was_right).count();
+    let score = (!page.marks.is_empty())
+        .then(|| muted(format!("You predicted {right} of {}.", page.marks.len())).into());
+    let next = page.next_lesson.iter().map(|title| format!("Next lesson: {title}"));
+    score.into_iter().chain(next.flat_map(|next| loud(&next, ACCENT, width))).collect()
 }
 
 pub fn draw(scene: &Scene, area: Rect, buffer: &mut Buffer) {
     let Some(page) = scene.page else { return };
     let inner =
         heading(&page.title, muted(format!("{}/{}", page.number, page.count)), area, buffer);
-    write(lines(page, inner.width), inner, buffer);
+    let mut layouts = [Spacing::Everywhere, Spacing::BetweenParagraphs, Spacing::Nowhere]
+        .into_iter()
+        .map(|spacing| spaced(page, spacing, inner.width));
+    let lines = layouts.find(|lines| lines.len() <= inner.height.into()).unwrap_or_else(|| {
+        let mut lines = spaced(page, Spacing::Nowhere, inner.width);
+        lines.truncate(usize::from(inner.height).saturating_sub(1));
+        lines.push(coloured("… enlarge the window to read on", BAD).into());
+        lines
+    });
+    write(lines, inner, buffer);
 }

@@ -1,1 +1,207 @@
-//! Tests.
+//! Lessons, read as a student would read them and written as a teacher might.
+
+use std::path::Path;
+
+use tempfile::TempDir;
+
+use super::*;
+use crate::interface::display::Panel;
+use crate::lesson::{Lesson, Staged, measure_names};
+
+const GUIDE: &str = include_str!("../../../docs/teaching.md");
+
+const HEAD: &str = "version = 1\ntitle = \"Mine\"\n[[pages]]\ntitle = \"One\"\n";
+
+fn bundled(name: &str) -> Lesson {
+    Lesson::find(name).unwrap().unwrap()
+}
+
+fn saved(text: &str) -> (TempDir, String) {
+    let folder = TempDir::new().unwrap();
+    let path = folder.path().join("mine.toml");
+    std::fs::write(&path, text).unwrap();
+    (folder, path.display().to_string())
+}
+
+fn checked(path: &str) -> anyhow::Result<()> {
+    let lesson = Lesson::find(path)?.unwrap();
+    Opening::named(&Arc::new(Registry::default()), Some(path)).check_lesson(lesson)
+}
+
+fn squeezed(text: &str) -> String {
+    text.replace("**", "").split_whitespace().collect()
+}
+
+/// The column of `screen` that starts with the heading `title`.
+fn column_under(title: &str, screen: &str) -> String {
+    let heading = format!("{title} ─");
+    let mut rows = screen.lines().skip(2).skip_while(|row| !row.contains(&heading)).peekable();
+    let first = rows.peek().unwrap_or_else(|| panic!("no heading \"{title}\" in:\n{screen}"));
+    let left = first[..first.rfind(&heading).unwrap()].chars().count();
+    rows.map(|row| row.chars().skip(left).chain(['\n']).collect::<String>()).collect()
+}
+
+fn shows(panel: Panel, staged: &Staged, column: &str) -> bool {
+    let headings: &[&str] = match panel {
+        Panel::Options | Panel::Browser => &["options ─"],
+        Panel::Detector => &["detector at"],
+        Panel::Inspector => &["cell ("],
+        Panel::Facts => &[&format!("{} ─", staged.scenario.contender.agent.label)],
+        Panel::Bound => &["8  626.3  3621.1"],
+        Panel::Chart => &["reward ─", "return ─", "steps per episode ─"],
+        other => &[&format!("{other:?} ─").to_lowercase()],
+    };
+    column.lines().any(|row| headings.iter().any(|heading| row.starts_with(heading)))
+}
+
+/// Reads every page of a lesson and then turns back, and holds each page to its claims.
+fn walk(name: &str) {
+    let (lesson, registry) = (bundled(name), Registry::default());
+    let (mut pilot, mut screens) = (Pilot::open(name, SMALL), Vec::new());
+    for (number, page) in lesson.pages.iter().enumerate() {
+        let staged = lesson.stage_expecting(number, &registry, &page.expect).unwrap();
+        pilot.press(if number == 0 { "" } else { "PageDown" });
+        let screen = pilot.text();
+        let column = column_under(&page.title, &screen);
+        for text in [&staged.text].into_iter().chain(&staged.question).chain(&page.choices) {
+            assert!(squeezed(&column).contains(&squeezed(text)), "{text}\nis cut:\n{screen}");
+        }
+        for panel in page.panels.iter().map(|panel| *panel.get_ref()) {
+            assert!(shows(panel, &staged, &column), "no {panel:?} panel:\n{screen}");
+        }
+        pilot.lacks("enlarge the window").sees(&format!(" {}/{}", number + 1, lesson.pages.len()));
+        pilot.press(if page.question.is_some() { "1" } else { "" });
+        screens.push(screen);
+    }
+    if let Some(next) = lesson.next().unwrap() {
+        let column = column_under(&lesson.pages.last().unwrap().title, &pilot.text());
+        assert!(squeezed(&column).contains(&squeezed(&format!("Next lesson: {}", next.title))));
+    }
+    for screen in screens.iter().rev().skip(1) {
+        assert_eq!(&pilot.press("PageUp").text(), screen);
+    }
+    pilot.press("PageUp").sees("This is the first page.");
+}
+
+macro_rules! walks {
+    ($($name:ident)*) => {
+        const ORDER: &[&str] = &[$(stringify!($name)),*];
+        $(#[test] fn $name() { walk(stringify!($name)) })*
+    };
+}
+
+walks!(values options speedup mismatch phases decoy bound noticing sofa beyond);
+
+#[test]
+fn each_lesson_leads_to_the_next_and_has_a_name_of_its_own() {
+    let lessons = Lesson::bundled().unwrap();
+    assert_eq!(lessons.iter().map(|lesson| &lesson.name).collect::<Vec<_>>(), ORDER);
+    for (position, lesson) in lessons.iter().enumerate() {
+        let next = lesson.next().unwrap().map(|next| next.name);
+        assert_eq!(next.as_deref(), ORDER.get(position + 1).copied());
+        assert!(!Path::new("scenarios").join(format!("{}.toml", lesson.name)).exists());
+        assert!(GUIDE.contains(&format!("| `{}` |", lesson.name)));
+    }
+}
+
+#[test]
+fn the_next_page_marks_a_prediction() {
+    let mut pilot = Pilot::open("speedup", SMALL);
+    pilot.press("PageDown").sees("Answer: Two").lacks("✓").lacks("✗");
+    pilot.press("PageUp 7").sees("The choices are 1 to 3.");
+    pilot.press("2 PageDown").sees("✗ Answer: Two");
+    pilot.press("PageUp 1 PageDown").sees("✓ Right: Two");
+}
+
+#[test]
+fn a_page_is_a_live_run_that_resets() {
+    let mut pilot = Pilot::open("phases", SMALL);
+    pilot.press("n*3").sees("round 3/25").sees("samples 15/125").sees("1/10");
+    pilot.press("PageDown PageUp").sees("samples 0/125");
+    pilot.press("PageDown*6 3 Enter Enter").sees("round 2/25").sees("Your turn: press");
+}
+
+#[test]
+fn the_bound_follows_an_edit() {
+    let (_folder, path) =
+        saved(&format!("{HEAD}scenario = 'four-rooms'\npanels = ['bound']\ntext = ''"));
+    let mut pilot = Pilot::open(&path, SMALL);
+    pilot.sees("366.3").press("e Down*9 Right*9 Enter Esc").lacks("366.3");
+    pilot.press("u").sees("366.3");
+}
+
+#[test]
+fn the_guides_example_is_true_and_runs_on_into_the_next_lesson() {
+    let (_, example) = GUIDE.split_once("```toml my-lesson.toml\n").unwrap();
+    let (_folder, path) = saved(example.split_once("```").unwrap().0);
+    checked(&path).unwrap();
+    let mut pilot = Pilot::open(&path, MEDIUM);
+    pilot.press("2 PageDown").sees("✓ Right: B").sees("You predicted 1 of 1.");
+    pilot.press("PageDown").sees("How much to trust").press("PageUp").sees("✓ Right: B");
+    for name in measure_names() {
+        assert!(GUIDE.contains(&format!("`{name}`")), "the guide lacks `{name}`");
+    }
+}
+
+#[test]
+fn figures_come_from_the_run() {
+    let text = "{{{options}}} {whole 10 - 2 * 3 - 1 / 2} {samples after round 2} {here of source} \
+                {reward at 5,0} {percent samples above 14} {samples after 3 steps before round 3}";
+    let page = format!("{HEAD}scenario = 'four-rooms'\nat = 'round 3'\ntext = '{text}'");
+    let (_folder, path) = saved(&page);
+    Pilot::open(&path, LARGE).sees("{5} 4 10 (8, 8) -50 100 10");
+}
+
+#[test]
+fn a_mistake_is_reported_at_its_place() {
+    let mistakes = [
+        ("colour = 1", "unknown key `colour`"),
+        ("at = 'noon'", "\"noon\" is not a moment"),
+        ("at = 'round 26'", "never gets there: it ends after 25 rounds"),
+        ("at = 'alarm 1'", "never gets there"),
+        ("from = 'round 2'", "`from` must come before `at`"),
+        ("cursor = [40, 2]", "40"),
+        ("subgoals = [[2, 20]]", "20"),
+        ("option = 1", "this moment has 0 options"),
+        ("view = 'belief'", "no such view. Allowed: target, source"),
+        ("panels = ['detector']", "no such panel. Allowed: options"),
+        ("agents = ['taprl', 'tapir']", "did you mean `taprl`?"),
+        ("expect = ['samples > 3']", "does not happen: it would need 0 > 3"),
+        ("expect = ['here == (1, 1)']", "it would need (0, 0) == (1, 1)"),
+        ("expect = ['samples']", "a claim compares two figures"),
+        ("expect = ['rewrd > 1']", "did you mean `reward`?"),
+        ("expect = ['steps > 1']", "this run has no `steps`"),
+        ("expect = ['reward of rival > 1']", "`rival` needs a race"),
+    ];
+    let of_page = [
+        ("agents = ['tapir']", "page 1:"),
+        ("set = ['epsilon=7']", "page 1:"),
+        ("runs = 0", "`runs` must be"),
+        ("question = 'Why?'", "a prediction needs"),
+        ("question = 'Why?'\nchoices = ['So']\nanswer = 1", "so add one"),
+    ];
+    let pages = (mistakes.map(|case| (case, 7)).into_iter().chain(of_page.map(|case| (case, 3))))
+        .map(|((key, problem), line)| (format!("text = ''\n{key}"), problem, line));
+    let texts = [("{reward", "no partner"), ("a } b", "no partner"), ("{x}", "in {x}: unknown")]
+        .map(|(text, problem)| (format!("text = '{text}'"), problem, 6));
+    for (keys, problem, line) in pages.chain(texts) {
+        let (_folder, path) = saved(&format!("{HEAD}scenario = 'four-rooms'\n{keys}"));
+        let error = format!("{:#}", checked(&path).expect_err(&keys));
+        let place = format!("mine.toml:{line}:");
+        assert!(error.contains(problem) && error.contains(&place), "{keys}\n{error}");
+    }
+}
+
+#[test]
+fn a_teachers_text_stays_text() {
+    let nasty = r#""a\u001b[2J\u009b\u202eb""#;
+    let (_folder, path) = saved(&format!(
+        "version = 1\ntitle = {nasty}\n[[pages]]\ntitle = {nasty}\nscenario = 'hallways'\n\
+         text = {nasty}\nquestion = {nasty}\nchoices = [{nasty}]\nanswer = 1\n\
+         [[pages]]\ntitle = 'Two'\ntext = '{}'",
+        "word ".repeat(500)
+    ));
+    let mut pilot = Pilot::open(&path, SMALL);
+    assert_eq!(pilot.text().matches("a�[2J��b").count(), 5, "{}", pilot.text());
+    pilot.press("PageDown").sees("Answer: a�[2J��b").sees("enlarge the window");
+}
