@@ -29,7 +29,7 @@ const LONGEST_LINE: u16 = 72;
 const AIRY_WIDTH: u16 = 50;
 
 /// The space that keeps "γ = 0.9" on one line.
-const NO_BREAK: char = '\u{a0}';
+const NO_BREAK: &str = "\u{a0}";
 
 /// Where the blank lines go.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -119,7 +119,8 @@ fn paragraph(text: &str, width: u16) -> Vec<Line<'static>> {
         }
         Line::from(spans)
     };
-    let unmarked = text.replace("**", "").replace(" = ", &format!("{NO_BREAK}={NO_BREAK}"));
+    let glued = |text: String, sign: &str| text.replace(sign, &sign.replace(' ', NO_BREAK));
+    let unmarked = [" = ", " / ", " − "].into_iter().fold(text.replace("**", ""), glued);
     wrapped(&unmarked, width).into_iter().map(|line| styled(line.replace(NO_BREAK, " "))).collect()
 }
 
