@@ -37,4 +37,5 @@ pub enum Panel {
     Bound,
     Chart,
     Log,
+    Source,
 }

@@ -134,7 +134,7 @@ impl Dialog {
     }
 
     pub fn draw(&mut self, screen: Rect, buffer: &mut Buffer) {
-        let width = screen.width.saturating_sub(8).min(72);
+        let width = screen.width.saturating_sub(6).min(84);
         let lines_of = |text: &str, width| {
             wrapped(text, width).into_iter().map(Line::from).collect::<Vec<_>>()
         };

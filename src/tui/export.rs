@@ -50,24 +50,58 @@ impl PictureFormat {
         match self {
             Self::Svg => {
                 let mut svg = String::new();
-                draw(frame, SVGBackend::with_string(&mut svg, size), 21.0)?;
+                draw(frame, SVGBackend::with_string(&mut svg, size), write_as_text)?;
                 Ok(svg.into_bytes())
             }
             // plotters encodes a PNG only on its way to a file.
             Self::Png => {
                 let file = tempfile::Builder::new().suffix(".png").tempfile()?;
-                draw(frame, BitMapBackend::new(file.path(), size), 19.0)?;
+                draw(frame, BitMapBackend::new(file.path(), size), write_as_pixels)?;
                 Ok(std::fs::read(file.path())?)
             }
         }
     }
 }
 
-/// The two backends measure text differently, so each has its own `font_size`.
+/// Puts one character in the cell whose top left corner is given.
+type Pen<B> = fn(&mut B, &str, FontStyle, RGBColor, (i32, i32)) -> anyhow::Result<()>;
+
+fn write_as_text(
+    svg: &mut SVGBackend,
+    symbol: &str,
+    weight: FontStyle,
+    ink: RGBColor,
+    (x, y): (i32, i32),
+) -> anyhow::Result<()> {
+    let style =
+        (FONT, 20.5, weight).into_font().color(&ink).pos(Pos::new(HPos::Center, VPos::Center));
+    Ok(svg.draw_text(symbol, &style, (x + WIDTH / 2, y + HEIGHT / 2))?)
+}
+
+/// plotters would push each glyph against the left of its cell, so this centres the ink itself.
+fn write_as_pixels(
+    bitmap: &mut BitMapBackend,
+    symbol: &str,
+    weight: FontStyle,
+    ink: RGBColor,
+    (x, y): (i32, i32),
+) -> anyhow::Result<()> {
+    let mut dots = Vec::new();
+    (FONT, 19, weight).into_font().draw(symbol, (x, y + HEIGHT / 4), |x, y, cover| {
+        dots.push((x, y, cover));
+        anyhow::Ok(())
+    })??;
+    let inset = (x + WIDTH - dots.iter().map(|dot| dot.0).max().unwrap_or(x) - 1).max(0) / 2;
+    for (x, y, cover) in dots {
+        bitmap.draw_pixel((x + inset, y), ink.mix(cover.into()).to_backend_color())?;
+    }
+    Ok(())
+}
+
 fn draw<B: DrawingBackend<ErrorType: 'static>>(
     frame: &Buffer,
     mut backend: B,
-    font_size: f64,
+    pen: Pen<B>,
 ) -> anyhow::Result<()> {
     let (width, height) = backend.get_size();
     backend.draw_rect((0, 0), (width as i32, height as i32), &BACKGROUND.filled(), true)?;
@@ -98,11 +132,7 @@ fn draw<B: DrawingBackend<ErrorType: 'static>>(
         } else {
             FontStyle::Normal
         };
-        let style = (FONT, font_size, weight)
-            .into_font()
-            .color(&colours(cell).0)
-            .pos(Pos::new(HPos::Center, VPos::Center));
-        backend.draw_text(cell.symbol(), &style, (x + WIDTH / 2, y + HEIGHT / 2))?;
+        pen(&mut backend, cell.symbol(), weight, colours(cell).0, (x, y))?;
     }
     Ok(backend.present()?)
 }

@@ -10,7 +10,7 @@
 
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
-use ratatui::style::Style;
+use ratatui::style::{Color, Modifier, Style};
 use ratatui::symbols::Marker;
 use ratatui::text::{Line, Span};
 use ratatui::widgets::Widget;
@@ -90,6 +90,7 @@ impl Plot<'_> {
         };
         self.series.iter().rev().for_each(|series| frame.draw_backdrop(series, buffer));
         self.series.iter().rev().for_each(|series| frame.draw(series, theme, buffer));
+        self.series.iter().for_each(|series| frame.draw_tag(series, theme, buffer));
     }
 
     fn data_range(&self) -> (f64, f64) {
@@ -173,6 +174,7 @@ impl Frame {
                 match cell.symbol() {
                     "█" => cell.set_char(mark).set_style(Style::new().reversed()),
                     "▅" | "▆" | "▇" => cell,
+                    _ if cell.modifier.contains(Modifier::REVERSED) => cell.set_char(mark),
                     _ => cell.set_char(mark).set_fg(series.colour.into()),
                 };
             }
@@ -184,23 +186,34 @@ impl Frame {
         } else {
             (Marker::Braille, 2 * self.field.width)
         };
-        let heights = self.resampled(&series.values, dots);
-        let point = |dot: usize| (dot as f64, heights[dot].clamp(self.low, self.high));
+        // Few values are joined slot to slot; many are pooled into one per dot.
+        let steps = dots.min(self.x_last.try_into().unwrap_or(dots));
+        let heights = self.resampled(&series.values, steps);
+        let point = |step: usize| (step as f64 + 0.5, heights[step].clamp(self.low, self.high));
         let canvas = Canvas::default()
             .marker(marker)
-            .x_bounds([0.0, f64::from(dots.max(2) - 1)])
+            .x_bounds([0.0, steps.into()])
             .y_bounds([self.low, self.high]);
         let canvas = canvas.paint(|pen| {
             for ((x1, y1), (x2, y2)) in
-                (0..heights.len()).map(|dot| (point(dot.saturating_sub(1)), point(dot)))
+                (0..heights.len()).map(|step| (point(step.saturating_sub(1)), point(step)))
             {
                 pen.draw(&canvas::Line::new(x1, y1, x2, y2, series.colour.into()));
             }
         });
         canvas.render(self.field, buffer);
+    }
+
+    fn draw_tag(&self, series: &Series, theme: &Theme, buffer: &mut Buffer) {
+        let by_column = self.by_column(&series.values);
         if let (Stroke::Solid(Some(tag)), Some(&last)) = (series.stroke, by_column.last()) {
-            let x = self.field.x + by_column.len() as u16 - 1;
-            buffer.set_span(x, self.row_of(last), &chip(tag.to_string(), series.colour), 1);
+            // Lines that end together put their tags side by side.
+            let y = self.row_of(last);
+            let mut columns = (self.field.x..self.field.x + by_column.len() as u16).rev();
+            if let Some(x) = columns.find(|&x| theme.projector || buffer[(x, y)].bg == Color::Reset)
+            {
+                buffer.set_span(x, y, &chip(tag.to_string(), series.colour), 1);
+            }
         }
     }
 }

@@ -4,7 +4,7 @@ use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 
 use super::Scene;
-use crate::interface::text::rough;
+use crate::interface::text::figure;
 use crate::sim::{Score, Stage};
 use crate::tui::paint::colour::{GOOD, MUTED, of_contender};
 use crate::tui::paint::text::{heading, muted, wrapped, write};
@@ -55,7 +55,7 @@ pub fn draw(scene: &Scene, area: Rect, buffer: &mut Buffer) {
         .scores
         .last()
         .filter(|_| !session.is_race())
-        .map(|score| rough(measure(score)));
+        .map(|score| figure(measure(score)));
     let inner = heading(title, muted(latest.unwrap_or_default()), area, buffer);
     let x_name = session.scenario.world().period();
     if done == 0 {

@@ -18,6 +18,7 @@ mod options;
 mod page;
 pub mod scrubber;
 mod settings;
+mod source;
 mod tools;
 
 use ratatui::buffer::Buffer;
@@ -60,7 +61,7 @@ impl Height {
 
 impl Panel {
     /// The panels that the user can bring into view, most useful first.
-    pub const OPTIONAL: [Self; 9] = [
+    pub const OPTIONAL: [Self; 10] = [
         Self::Options,
         Self::Lens,
         Self::Detector,
@@ -69,6 +70,7 @@ impl Panel {
         Self::Facts,
         Self::Log,
         Self::Explain,
+        Self::Source,
         Self::Inspector,
     ];
 
@@ -89,6 +91,8 @@ impl Panel {
             Self::Explain => explain::height(scene, width),
             Self::Chart => Some(Height { least: 7, most: 22 }),
             Self::Bound => scene.page.map(|_| Height { least: 7, most: 22 }),
+            Self::Source => on_landscape
+                .then_some(Height { least: 18.min(column.height.saturating_sub(7)), most: 18 }),
             Self::Log => (!on_landscape).then_some(Height { least: 4, most: 40 }),
         }
     }
@@ -112,6 +116,7 @@ impl Panel {
             Self::Explain => explain::draw(scene, area, buffer),
             Self::Chart => chart::draw(scene, area, buffer),
             Self::Bound => bound::draw(scene, area, buffer),
+            Self::Source => source::draw(scene, area, buffer),
             Self::Log => log::draw(scene, area, buffer),
         }
         None

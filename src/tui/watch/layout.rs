@@ -12,7 +12,7 @@ use ratatui::layout::{Constraint, Layout, Rect, Size};
 use ratatui::text::Line;
 
 use super::{Mode, Watch};
-use crate::interface::text::{counted, rough};
+use crate::interface::text::{counted, figure, rough};
 use crate::sim::{Simulation, Stage};
 use crate::tui::paint::colour::{ACCENT, of_contender};
 use crate::tui::paint::text::{below, chip, clipped, coloured, indented, row, write};
@@ -71,8 +71,11 @@ impl Watch {
         }
         header::draw(&scene, top, buffer);
         let slot = map_width + if (map_width + 2) * lanes + side + 6 <= area.width { 2 } else { 1 };
-        let panels =
-            arrange(&self.wanted_panels(&scene, scale), &scene, indented(body, slot * lanes));
+        let panels = arrange(
+            &self.wanted_panels(&scene, scale, area.width >= 180),
+            &scene,
+            indented(body, slot * lanes),
+        );
         let lens =
             panels.iter().filter_map(|&(panel, area)| panel.draw(&scene, area, buffer)).last();
 
@@ -107,14 +110,14 @@ impl Watch {
     }
 
     /// The panels worth showing beside a map drawn at `scale`, most wanted first.
-    fn wanted_panels(&self, scene: &Scene, scale: f64) -> Vec<Panel> {
-        let (is_race, has_cursor) =
-            (self.session.is_race(), matches!(self.mode, Mode::Inspecting | Mode::Editing(_)));
+    fn wanted_panels(&self, scene: &Scene, scale: f64, is_wide: bool) -> Vec<Panel> {
+        let is_race = self.session.is_race();
         let is_useful = |panel: &Panel| match panel {
             Panel::Lens => scale < 2.0 && !is_race,
             Panel::Options => !is_race || self.session.person().is_some(),
-            Panel::Inspector => has_cursor,
             Panel::Chart => true,
+            // Its height varies from cell to cell, which would make a narrow side jump about.
+            Panel::Inspector => matches!(self.mode, Mode::Inspecting) || is_wide && !is_race,
             _ => !is_race,
         };
         let usual = self
@@ -195,10 +198,16 @@ fn standing(run: &Simulation) -> String {
         .then(|| scores.iter().map(|score| score.reward).sum::<f64>() / scores.len() as f64);
     let mean = mean.map(|mean| format!(", mean {}", rough(mean))).unwrap_or_default();
     match run.stage() {
+        Stage::Episodes(_)
+            if run.record().samples == 0
+                && let Some((label, value)) = run.view().facts().first() =>
+        {
+            format!("{label} {value}")
+        }
         Stage::Rounds(rounds) => format!("now {}{mean}", rough(rounds.reward())),
         Stage::Episodes(episodes) if episodes.target.discount() < 1.0 => {
             format!("{}, {} in all", counted(episodes.actions, "step"), run.record().samples)
         }
-        Stage::Episodes(episodes) => format!("return {}{mean}", episodes.total),
+        Stage::Episodes(episodes) => format!("return {}{mean}", figure(episodes.total)),
     }
 }
