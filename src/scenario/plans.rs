@@ -47,16 +47,13 @@ pub(super) fn read(
         (None, Some(section)) => planner.read_section(section, "target")?,
         (None, None) => (source.clone(), String::new()),
     };
-    let (shape, target_shape) = (source.plan().shape(), target.plan().shape());
-    if shape != target_shape {
-        let problem = format!("the source is {shape} but the target is {target_shape}");
+    if let Some((problem, remedy)) = mismatch(source.plan(), target.plan()) {
         if let (Some(section), None, None) = (section, &overrides.source, &overrides.target) {
-            return Err(
-                document.error(section.span(), format!("{problem}; they must be of one size"))
-            );
+            return Err(document.error(section.span(), format!("{problem}; they must be {remedy}")));
         }
-        bail!("{problem}; give --source and --target plans of one size");
+        bail!("{problem}; give --source and --target plans {remedy}");
     }
+    let shape = source.plan().shape();
     let on_other_axes = own_shape.is_some_and(|own| own != shape);
     Ok(Maps::new(Task::Episodic { source, target }, [source_story, target_story], on_other_axes))
 }
@@ -185,4 +182,15 @@ fn far_apart(plan: &Plan) -> Option<[Cell; 2]> {
     let goal = *largest.last()?;
     let start = *flood(goal, &mut open.clone()).last()?;
     (start != goal).then_some([start, goal])
+}
+
+/// Why `target` cannot be a rearrangement of `source`, and what the two must be instead.
+fn mismatch(source: &Plan, target: &Plan) -> Option<(String, &'static str)> {
+    let (shape, target_shape) = (source.shape(), target.shape());
+    if shape != target_shape {
+        return Some((format!("the source is {shape} but the target is {target_shape}"), "of one size"));
+    }
+    let (cell, landmark) = source.iter().find(|&(cell, &tile)| matches!(tile, Tile::Landmark(_)) && target[cell] != tile)?;
+    let problem = format!("landmark {} is at ({}, {}) in the source but not in the target", landmark.letter(), cell.x, cell.y);
+    Some((problem, "alike in their landmarks"))
 }

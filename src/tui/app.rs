@@ -231,7 +231,7 @@ impl App {
                 self.beneath.extend((loading.placement == Placement::Above).then_some(old));
                 self.toast = toast;
             }
-            Ok(Err(error)) => self.dialog = Some(Dialog::error(&error)),
+            Ok(Err(error)) => (self.dialog, self.toast) = (Some(Dialog::error(&error)), None),
             Err(RecvTimeoutError::Timeout) => self.loading = Some(loading),
             Err(RecvTimeoutError::Disconnected) => {}
         }

@@ -79,7 +79,7 @@ impl Picker {
     fn open(&self, source: Option<&str>) -> Reply {
         let mut opening = Opening::named(&self.registry, Some(&self.entries[self.selected].name));
         opening.overrides.source = source.map(Into::into);
-        Reply::open(Placement::Above, || opening.open())
+        Reply::open(Placement::Instead, || opening.open())
     }
 
     fn draw_list(&mut self, area: Rect, buffer: &mut Buffer) {

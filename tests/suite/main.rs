@@ -9,6 +9,7 @@ mod guided;
 mod home;
 mod lab;
 mod options;
+mod repository;
 mod support;
 mod taprl;
 mod terminal;

@@ -37,15 +37,44 @@ impl Depth {
     }
 
     fn adapt(self, colour: Color) -> Color {
-        let profile = match self {
-            Self::Full => return colour,
-            Self::None => return Color::Reset,
-            Self::Ansi256 => TermProfile::Ansi256,
-            Self::Ansi16 => TermProfile::Ansi16,
-        };
-        profile.adapt_color(colour).unwrap_or(Color::Reset)
+        match (self, colour) {
+            (Self::None, _) => Color::Reset,
+            (Self::Ansi256, _) => TermProfile::Ansi256.adapt_color(colour).unwrap_or(Color::Reset),
+            (Self::Ansi16, Color::Rgb(red, green, blue)) => {
+                let distance = |&&(anchor, _): &&([u8; 3], Color)| -> u32 {
+                    anchor.iter().zip([red, green, blue]).map(|(&a, b)| u32::from(a.abs_diff(b)).pow(2)).sum()
+                };
+                SIXTEEN.iter().min_by_key(distance).map_or(Color::Reset, |&(_, named)| named)
+            }
+            _ => colour,
+        }
     }
 }
+
+/// Our own colours, each with the one of sixteen that keeps its meaning. The nearest by eye would
+/// give floor and furniture one colour, and most of the reward ramp another.
+const SIXTEEN: &[([u8; 3], Color)] = &[
+    ([12, 12, 16], Color::Black),
+    ([66, 70, 86], Color::DarkGray),
+    ([134, 139, 152], Color::DarkGray),
+    ([225, 200, 165], Color::Gray),
+    ([255, 255, 255], Color::White),
+    ([146, 88, 52], Color::Red),
+    ([232, 72, 85], Color::LightRed),
+    ([60, 180, 110], Color::Green),
+    ([150, 215, 70], Color::LightGreen),
+    ([240, 134, 30], Color::Yellow),
+    ([245, 225, 40], Color::LightYellow),
+    ([62, 74, 137], Color::Blue),
+    ([22, 96, 214], Color::Blue),
+    ([84, 140, 220], Color::LightBlue),
+    ([68, 10, 90], Color::Magenta),
+    ([142, 84, 200], Color::Magenta),
+    ([255, 138, 226], Color::LightMagenta),
+    ([33, 145, 140], Color::Cyan),
+    ([100, 200, 190], Color::Cyan),
+    ([160, 205, 240], Color::LightCyan),
+];
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Theme {
@@ -93,6 +122,11 @@ const STAND_INS: &[(&str, char)] = &[
 impl Theme {
     pub fn has_colour(&self) -> bool {
         self.depth != Depth::None
+    }
+
+    /// Whether a character can show two pixels, rather than their blend.
+    pub fn has_half_blocks(&self) -> bool {
+        self.has_colour() && !self.ascii
     }
 
     /// Turns a finished frame into what this terminal can show.

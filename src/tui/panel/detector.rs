@@ -80,6 +80,12 @@ pub fn draw(scene: &Scene, area: Rect, buffer: &mut Buffer) {
     let (spikes, posterior) =
         (Rect { height: spike_rows, ..below(inner, 1) }, below(inner, 1 + spike_rows));
     let threshold_row = ((1.0 - threshold) * f64::from(spike_rows)) as u16;
+    // The threshold's line runs through the middle of a row, and the scale bends to meet it there.
+    let line = 1.0 - (f64::from(threshold_row) + 0.5) / f64::from(spike_rows.max(1));
+    let height_of = |likelihood: f64| match likelihood - threshold {
+        ..0.0 => line * likelihood / threshold,
+        above => line + (1.0 - line) * (0.5 + 0.5 * above / (1.0 - threshold)),
+    };
     let label = |text: &str, area: Rect, buffer: &mut Buffer| {
         write([muted(format!("{text:>7}"))], area, buffer)
     };
@@ -108,7 +114,7 @@ pub fn draw(scene: &Scene, area: Rect, buffer: &mut Buffer) {
     {
         let (symbol, colour) = if reading.blocked { ("■", BAD) } else { ("·", MUTED) };
         buffer.set_string(x, inner.y, symbol, Style::new().fg(colour.into()));
-        draw_bar(reading.likelihood, COOL, Rect { x, width: 1, ..spikes }, buffer);
+        draw_bar(height_of(reading.likelihood), COOL, Rect { x, width: 1, ..spikes }, buffer);
         draw_posterior(reading, scene.theme, Rect { x, width: 1, ..posterior }, buffer);
     }
 }

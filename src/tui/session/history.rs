@@ -21,6 +21,7 @@ pub struct History {
 impl Session {
     /// Applies `input` now as a change of its own, or says why not.
     pub fn record(&mut self, input: Input) -> Result<(), String> {
+        self.stop();
         self.check(&input)?;
         self.remember();
         self.amend(input)

@@ -1,10 +1,13 @@
 //! Moving all the lanes through time together.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use super::Session;
 use crate::interface::Event;
 use crate::sim::{Goal, Moment, Stage};
+
+/// How long a jump gets to finish when the next command is already waiting.
+const GRACE: Duration = Duration::from_millis(100);
 
 impl Session {
     /// One step on. Returns false if nothing could move.
@@ -72,8 +75,12 @@ impl Session {
         self.destination.is_some()
     }
 
-    /// Gives up a long jump where the slowest lane has got to.
+    /// Ends a jump. One that is nearly done arrives, so that keys typed ahead act where they were
+    /// meant to; a long one stops where the slowest lane has got to.
     pub fn stop(&mut self) {
+        if self.is_travelling() {
+            self.move_lanes(Some(Instant::now() + GRACE));
+        }
         if self.is_travelling() {
             let slowest = self.lanes.iter().map(|lane| lane.run().moment()).min();
             self.go_to(Goal::Moment(slowest.unwrap_or_default()));

@@ -3,6 +3,7 @@
 mod editing;
 mod lessons;
 mod monkey;
+mod reference;
 mod stepping;
 mod terminals;
 

@@ -56,6 +56,14 @@ fn a_moving_ai_target_keeps_the_ends_of_its_source() {
 }
 
 #[test]
+fn a_target_keeps_the_landmarks_of_its_source() {
+    let folder = Folder::new();
+    let moved = Overrides { target: folder.flag("b.txt", ".AB\nC.D\n"), ..Overrides::default() };
+    let outcome = open(&folder.write("a.txt", "A.B\nC.D\n"), &moved);
+    assert_refused(outcome, "landmark A is at (0, 0) in the source but not in the target");
+}
+
+#[test]
 fn broken_plans_say_why() {
     let cases: [(&str, &str); _] = [
         ("\n \n", "p.txt: there are no cells"),

@@ -41,7 +41,7 @@ pub fn paint(
 pub fn paint_close_up(scene: &Scene, viewport: &Viewport, canvas: &mut Canvas) {
     let Stage::Rounds(rounds) = scene.run.stage() else { return };
     paint_ground(scene.look.layer.field(scene.run).as_ref(), viewport, canvas);
-    let shade = if scene.theme.has_colour() { 0.6 } else { 0.7 };
+    let shade = if matches!(scene.theme.depth, Depth::Full | Depth::Ansi256) { 0.66 } else { 0.9 };
     canvas.fill(
         [viewport.corners(viewport.origin)[0], viewport.corners(viewport.last())[1]],
         BLACK,

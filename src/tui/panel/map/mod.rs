@@ -40,11 +40,19 @@ fn margins(scene: &Scene, room: Size) -> Margins {
     }
 }
 
+fn scale_in(room: Rect, scene: &Scene) -> f64 {
+    match Viewport::scale_for(scene.run.setup().task.shape(), room.as_size(), scene.look.zoom) {
+        // Cells that share a row of characters would blur into each other.
+        scale @ 2.0.. if !scene.theme.has_half_blocks() => scale - scale % 2.0,
+        scale => scale,
+    }
+}
+
 /// The scale at which the whole map would be drawn in `room`, and the width that it would then take.
 pub fn measure(scene: &Scene, room: Size) -> (f64, u16) {
     let (shape, margins) = (scene.run.setup().task.shape(), margins(scene, room));
     let inner = margins.inside(below(Rect::new(0, 0, room.width, room.height), 1));
-    let scale = Viewport::scale_for(shape, inner.as_size(), scene.look.zoom);
+    let scale = scale_in(inner, scene);
     let width = Viewport::new(shape, inner, scale, scene.run.here()).area.width
         + margins.left
         + margins.right;
@@ -62,7 +70,7 @@ pub fn draw(
     let (run, look) = (scene.run, scene.look);
     let (shape, margins) = (run.setup().task.shape(), margins(scene, area.as_size()));
     let inner = margins.inside(below(area, 1));
-    let scale = Viewport::scale_for(shape, inner.as_size(), look.zoom);
+    let scale = scale_in(inner, scene);
     let mut viewport = Viewport::new(shape, inner, scale, look.anchor.unwrap_or(run.here()));
     // A map hangs from its heading, unless there is so much room that it would look lost there.
     viewport.area.y = inner.y + (viewport.area.y - inner.y).saturating_sub(3);

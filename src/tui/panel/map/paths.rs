@@ -14,13 +14,12 @@ use crate::tui::panel::options::option_symbol;
 pub fn draw(scene: &Scene, rounds: &Rounds, viewport: &Viewport, canvas: &mut Canvas) {
     let alone =
         scene.look.option.filter(|&option| option < rounds.candidates.len()).or(rounds.chosen);
-    let has_pixels = scene.theme.has_colour() && !scene.theme.ascii;
     let options = || rounds.candidates.iter().enumerate().rev();
     for (position, option) in
         options().filter(|&(position, _)| alone.is_none_or(|alone| alone == position))
     {
         match viewport.scale {
-            4.0.. if has_pixels => draw_line(option, position, alone.is_some(), viewport, canvas),
+            4.0.. if scene.theme.has_half_blocks() => draw_line(option, position, alone.is_some(), viewport, canvas),
             2.0.. => draw_arrows(option, position, viewport, canvas),
             _ => draw_dots(option, position, viewport, canvas),
         }
@@ -101,9 +100,9 @@ fn draw_line(
         .legs()
         .filter(|(from, hop)| hop.step.is_some() && viewport.shows(*from) && viewport.shows(hop.to))
     {
-        let spacing = if hop.motive == Motive::Policy { 1 } else { 2 };
-        Canvas::line(point(from), point(hop.to))
-            .step_by(spacing)
-            .for_each(|pixel| canvas.set(pixel, of_option(position)));
+        for (count, pixel) in Canvas::line(point(from), point(hop.to)).enumerate() {
+            let is_gap = hop.motive == Motive::Random && count % 2 == 1;
+            canvas.tint(pixel, of_option(position), if is_gap { 0.4 } else { 1.0 });
+        }
     }
 }
