@@ -188,9 +188,19 @@ fn far_apart(plan: &Plan) -> Option<[Cell; 2]> {
 fn mismatch(source: &Plan, target: &Plan) -> Option<(String, &'static str)> {
     let (shape, target_shape) = (source.shape(), target.shape());
     if shape != target_shape {
-        return Some((format!("the source is {shape} but the target is {target_shape}"), "of one size"));
+        return Some((
+            format!("the source is {shape} but the target is {target_shape}"),
+            "of one size",
+        ));
     }
-    let (cell, landmark) = source.iter().find(|&(cell, &tile)| matches!(tile, Tile::Landmark(_)) && target[cell] != tile)?;
-    let problem = format!("landmark {} is at ({}, {}) in the source but not in the target", landmark.letter(), cell.x, cell.y);
+    let (cell, landmark) = source
+        .iter()
+        .find(|&(cell, &tile)| matches!(tile, Tile::Landmark(_)) && target[cell] != tile)?;
+    let problem = format!(
+        "landmark {} is at ({}, {}) in the source but not in the target",
+        landmark.letter(),
+        cell.x,
+        cell.y
+    );
     Some((problem, "alike in their landmarks"))
 }

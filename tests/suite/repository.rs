@@ -3,14 +3,28 @@
 use std::path::{Path, PathBuf};
 
 /// Each module may use only those before it.
-const LAYERS: [&str; 11] = ["math", "interface", "world", "agent", "sim", "scenario", "lab", "experiment", "lesson", "tui", "cli"];
+const LAYERS: [&str; 11] = [
+    "math",
+    "interface",
+    "world",
+    "agent",
+    "sim",
+    "scenario",
+    "lab",
+    "experiment",
+    "lesson",
+    "tui",
+    "cli",
+];
 
 /// Every file under `folder` whose name has this `ending`, with its text.
 fn files(folder: &Path, ending: &str) -> Vec<(PathBuf, String)> {
     let entries = std::fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join(folder)).unwrap();
     let found = |path: PathBuf| match path.extension() {
         None if path.is_dir() => files(&path, ending),
-        Some(found) if found == ending => vec![(path.clone(), std::fs::read_to_string(path).unwrap())],
+        Some(found) if found == ending => {
+            vec![(path.clone(), std::fs::read_to_string(path).unwrap())]
+        }
         _ => Vec::new(),
     };
     entries.flat_map(|entry| found(entry.unwrap().path())).collect()
@@ -19,7 +33,8 @@ fn files(folder: &Path, ending: &str) -> Vec<(PathBuf, String)> {
 #[test]
 fn imports_run_one_way_and_only_the_screen_and_commands_print() {
     for (position, layer) in LAYERS.into_iter().enumerate() {
-        let mut forbidden: Vec<String> = LAYERS[position + 1..].iter().map(|later| format!("crate::{later}")).collect();
+        let mut forbidden: Vec<String> =
+            LAYERS[position + 1..].iter().map(|later| format!("crate::{later}")).collect();
         if !matches!(layer, "tui" | "cli") {
             forbidden.extend(["ratatui", "println!", "stdout()"].map(String::from));
         }
@@ -34,7 +49,9 @@ fn imports_run_one_way_and_only_the_screen_and_commands_print() {
 #[test]
 fn every_link_in_the_docs_leads_somewhere() {
     let readme = Path::new(env!("CARGO_MANIFEST_DIR")).join("README.md");
-    let pages = files(Path::new("docs"), "md").into_iter().chain([(readme.clone(), std::fs::read_to_string(readme).unwrap())]);
+    let pages = files(Path::new("docs"), "md")
+        .into_iter()
+        .chain([(readme.clone(), std::fs::read_to_string(readme).unwrap())]);
     for (path, text) in pages {
         let targets = text.split("](").skip(1).filter_map(|rest| rest.split([')', '#']).next());
         for target in targets.filter(|target| !target.is_empty() && !target.contains("://")) {

@@ -42,7 +42,11 @@ impl Depth {
             (Self::Ansi256, _) => TermProfile::Ansi256.adapt_color(colour).unwrap_or(Color::Reset),
             (Self::Ansi16, Color::Rgb(red, green, blue)) => {
                 let distance = |&&(anchor, _): &&([u8; 3], Color)| -> u32 {
-                    anchor.iter().zip([red, green, blue]).map(|(&a, b)| u32::from(a.abs_diff(b)).pow(2)).sum()
+                    anchor
+                        .iter()
+                        .zip([red, green, blue])
+                        .map(|(&a, b)| u32::from(a.abs_diff(b)).pow(2))
+                        .sum()
                 };
                 SIXTEEN.iter().min_by_key(distance).map_or(Color::Reset, |&(_, named)| named)
             }

@@ -14,7 +14,9 @@ fn when(context: Context) -> &'static str {
         Context::List => "In a list",
         Context::Run | Context::Map | Context::Options | Context::Alarms => "In a run",
         Context::Lesson => "In a lesson",
-        Context::Cursor | Context::Editing | Context::EditingRewards | Context::EditingPlan => "While inspecting or editing",
+        Context::Cursor | Context::Editing | Context::EditingRewards | Context::EditingPlan => {
+            "While inspecting or editing"
+        }
         Context::Settings => "In the settings",
         Context::Picking | Context::Steering => "As the manual agent",
         Context::Comparison => "In a comparison",
@@ -22,10 +24,16 @@ fn when(context: Context) -> &'static str {
     }
 }
 
-fn settings_table<'a>(page: &mut String, params: impl Iterator<Item = &'a Param>) -> std::fmt::Result {
+fn settings_table<'a>(
+    page: &mut String,
+    params: impl Iterator<Item = &'a Param>,
+) -> std::fmt::Result {
     writeln!(page, "\n| Key | Default | Allowed | Meaning |\n|---|---|---|---|")?;
     for param @ Param { key, symbol, help, range, live } in params {
-        let (symbol, live) = (if symbol.is_empty() { String::new() } else { format!(" ({symbol})") }, if *live { " ◆" } else { "" });
+        let (symbol, live) = (
+            if symbol.is_empty() { String::new() } else { format!(" ({symbol})") },
+            if *live { " ◆" } else { "" },
+        );
         writeln!(page, "| `{key}`{symbol}{live} | {} | {range} | {help} |", param.default_value())?;
     }
     Ok(())
@@ -35,7 +43,9 @@ fn reference() -> Result<String, std::fmt::Error> {
     let mut page = "# Reference\n\nThis page is generated: `GRIDHOP_UPDATE_DOCS=1 cargo test reference`.\n\n## Keys\n".to_owned();
     for group in BINDINGS.chunk_by(|a, b| when(a.context) == when(b.context)).rev() {
         writeln!(page, "\n| {} | |\n|---|---|", when(group[0].context))?;
-        group.iter().try_for_each(|binding| writeln!(page, "| `{}` | {} |", binding.label, binding.help))?;
+        group
+            .iter()
+            .try_for_each(|binding| writeln!(page, "| `{}` | {} |", binding.label, binding.help))?;
     }
 
     page += "\n## Settings\n\nSet one with `--set KEY=VALUE`, for one agent with `--set AGENT.KEY=VALUE` or `--agent AGENT:KEY=VALUE`, \
@@ -45,8 +55,14 @@ fn reference() -> Result<String, std::fmt::Error> {
         writeln!(page, "\n### World `{}`", world.name())?;
         settings_table(&mut page, world.params())?;
     }
-    for agent in registry.agents().filter(|agent| !agent.params.is_empty() && agent.name != "manual") {
-        let worlds: Vec<_> = registry.worlds().filter(|world| world.suits(agent)).map(|world| world.name()).collect();
+    for agent in
+        registry.agents().filter(|agent| !agent.params.is_empty() && agent.name != "manual")
+    {
+        let worlds: Vec<_> = registry
+            .worlds()
+            .filter(|world| world.suits(agent))
+            .map(|world| world.name())
+            .collect();
         writeln!(page, "\n### Agent `{}` ({})\n\n{}.", agent.name, worlds.join(", "), agent.about)?;
         settings_table(&mut page, agent.params.iter())?;
     }

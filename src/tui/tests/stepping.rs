@@ -35,7 +35,8 @@ fn the_picker_previews_and_opens_a_scenario() {
     let mut pilot = Pilot::open_with(None, Overrides::default(), Theme::default(), SMALL);
     assert_snapshot!(pilot.text());
     pilot.press("Down Enter").sees("metamaterial · TAPRL").press("o").sees("scenarios");
-    pilot.press("Down*2 Enter")
+    pilot
+        .press("Down*2 Enter")
         .sees("Where is the table?")
         .answer("missing.csv")
         .sees("cannot read missing.csv");

@@ -42,8 +42,14 @@ impl Watch {
     ) -> Vec<Viewport> {
         let scene = self.scene(self.session.person().unwrap_or(self.session.run()), chrome.theme);
         let lanes = self.session.lanes.len() as u16;
+        // On a projector, cells too small to see from the back give way to a larger lens.
+        let favours_lens = chrome.theme.projector
+            && lanes == 1
+            && map::measure(&scene, area.as_size()).0 < 2.0
+            && Panel::Lens.applies(&scene);
+        let share = if favours_lens && area.width >= 100 { 0.5 } else { SIDE_SHARE };
         let side = (SIDE_WIDTH - 4 * (lanes - 1))
-            .max((f64::from(area.width) * SIDE_SHARE) as u16)
+            .max((f64::from(area.width) * share) as u16)
             .min(area.width / 2);
         let legend_rows = u16::from(matches!(scene.run.stage(), Stage::Episodes(_)));
         let room = |message_rows: u16| {

@@ -19,7 +19,9 @@ pub fn draw(scene: &Scene, rounds: &Rounds, viewport: &Viewport, canvas: &mut Ca
         options().filter(|&(position, _)| alone.is_none_or(|alone| alone == position))
     {
         match viewport.scale {
-            4.0.. if scene.theme.has_half_blocks() => draw_line(option, position, alone.is_some(), viewport, canvas),
+            4.0.. if scene.theme.has_half_blocks() => {
+                draw_line(option, position, alone.is_some(), viewport, canvas)
+            }
             2.0.. => draw_arrows(option, position, viewport, canvas),
             _ => draw_dots(option, position, viewport, canvas),
         }
