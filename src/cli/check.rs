@@ -1,6 +1,7 @@
 //! `gridhop check`
 
 use std::path::Path;
+use std::sync::Arc;
 
 use anyhow::ensure;
 
@@ -13,6 +14,7 @@ use crate::lab::{Lab, is_journal};
 use crate::lesson::Lesson;
 use crate::scenario::{Bookmark, Scenario};
 use crate::sim::{Goal, Task, Timeline};
+use crate::tui::Opening;
 
 /// Check a file, and say how it was read
 #[derive(clap::Args)]
@@ -33,8 +35,8 @@ impl Check {
             return is_fine(format!("a lab journal with {}", counted(trials, "trial")));
         }
         if let Some(lesson) = Lesson::find(&self.file)? {
-            lesson.check(registry)?;
             let pages = counted(lesson.pages.len(), "page");
+            Opening::named(&Arc::new(registry.clone()), None).check_lesson(lesson)?;
             return is_fine(format!("a lesson of {pages}, and all that it expects does happen"));
         }
         self.check_scenario(registry)

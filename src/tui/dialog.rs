@@ -172,7 +172,7 @@ impl Dialog {
                 let footer = if matches!(deed, Deed::Write { .. }) {
                     "y overwrites · n keeps it"
                 } else {
-                    "y discards · w saves · n stays"
+                    "y or the same key discards · w saves · n stays"
                 };
                 (coloured("Wait", BAD), footer, lines_of(question, width))
             }

@@ -87,7 +87,7 @@ fn write_as_pixels(
     (x, y): (i32, i32),
 ) -> anyhow::Result<()> {
     let mut dots = Vec::new();
-    (FONT, 19, weight).into_font().draw(symbol, (x, y + HEIGHT / 4), |x, y, cover| {
+    (FONT, 18, weight).into_font().draw(symbol, (x, y + 6), |x, y, cover| {
         dots.push((x, y, cover));
         anyhow::Ok(())
     })??;

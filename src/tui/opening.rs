@@ -60,7 +60,9 @@ impl Opening {
             return Ok(Reader::new(lesson).watch(self)?.into());
         }
 
-        let scenario = Scenario::load(name, &self.registry, &self.overrides)?;
+        // Settings wait until the rival is known, since they reach every racer that has them.
+        let without_settings = Overrides { set: Vec::new(), ..self.overrides.clone() };
+        let mut scenario = Scenario::load(name, &self.registry, &without_settings)?;
         let named = |text: &String| {
             scenario.contender_named(text).map_err(|problem| anyhow!("--race {text}: {problem}"))
         };
@@ -70,6 +72,13 @@ impl Opening {
             }
             rival => rival,
         };
+        let racers: Vec<_> =
+            [&scenario.contender].into_iter().chain(&rival).map(|racer| racer.agent).collect();
+        self.overrides
+            .set
+            .iter()
+            .try_for_each(|assignment| scenario.assign(assignment, &racers))?;
+        scenario.bookmark.take_if(|_| !self.overrides.set.is_empty());
         let mut session = Session::new(scenario, rival)?;
         let toast = (!session.open_bookmark()).then(|| Toast {
             text: "This replay differs from the run that was saved: the file or the algorithm has changed since.".to_owned(),

@@ -152,7 +152,12 @@ fn sampled_training_learns_the_exact_source_values() {
 #[test]
 fn seeded_output_never_changes() {
     let checksums = ["four-rooms", "metamaterial"].map(|name| {
-        runs_of(&load(name, &Overrides::default()), "taprl", 1, |run| run.record().checksum)[0]
+        runs_of(
+            &load(name, &Overrides { seed: Some(1), ..Overrides::default() }),
+            "taprl",
+            1,
+            |run| run.record().checksum,
+        )[0]
     });
     assert_eq!(checksums, [15_789_122_051_546_725_532, 7_128_842_911_017_779_157]);
 }

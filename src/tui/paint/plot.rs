@@ -100,7 +100,12 @@ impl Plot<'_> {
                 .flat_map(|series| series.values.iter().copied())
                 .filter(|value| value.is_finite())
         };
-        (values().reduce(f64::min).unwrap_or(0.0), values().reduce(f64::max).unwrap_or(1.0))
+        let (low, high) =
+            (values().reduce(f64::min).unwrap_or(0.0), values().reduce(f64::max).unwrap_or(1.0));
+        // Even the lowest bar should have some height.
+        let has_bars = self.series.iter().any(|series| series.stroke == Stroke::Area);
+        let floor = if low >= 0.0 { 0.0 } else { low - 0.2 * (high - low).max(1.0) };
+        (if has_bars { floor } else { low }, high)
     }
 }
 

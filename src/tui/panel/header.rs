@@ -64,7 +64,7 @@ pub fn draw(scene: &Scene, area: Rect, buffer: &mut Buffer) {
 
     let second = row(area, 1);
     let peeks = scene.session.lanes.iter().any(|lane| lane.contender.agent.sees_target);
-    let warning = coloured(if peeks { "sees the target  " } else { "" }, BAD);
+    let warning = coloured(if peeks { "given the true map  " } else { "" }, BAD);
     // Before the first step there is no phase to light, and how the data were read matters more.
     let room = usize::from(area.width).saturating_sub(warning.width());
     let detail =

@@ -28,7 +28,7 @@ fn of_input(event: &Event, run: &Simulation, axes: &Axes) -> Option<String> {
     Some(match event {
         Event::Edited { at, cells } => {
             let told = if run.setup().agent.sees_target {
-                "This agent sees the target, so it knows."
+                "This agent is given the true map, so it knows."
             } else {
                 "The agent is not told; it has to find out."
             };
@@ -52,8 +52,8 @@ fn of_round(run: &Simulation, rounds: &Rounds, axes: &Axes) -> String {
             let (reward, best, samples) = (rough(rounds.reward()), rough(rounds.target.range().1), counted(run.record().samples, "sample"));
             format!("The run ends on {here}, worth {reward}, after {samples}. The best cell is worth {best}.")
         }
-        None if run.setup().agent.sees_target => format!("The agent starts at {here}, and is allowed to see the target. Press Space."),
-        None => format!("The agent starts at {here}. It knows the source map, but not the target. Press Space."),
+        None if run.setup().agent.sees_target => format!("The agent starts at {here}, and is allowed to see the target."),
+        None => format!("The agent starts at {here}. It knows the source map, but not the target."),
         Some(Phase::Propose) => reason.unwrap_or_else(|| {
             let hops = || options.iter().flat_map(|option| &option.hops);
             let random = hops().filter(|hop| hop.motive == Motive::Random).count();
@@ -149,8 +149,7 @@ fn of_news(event: &Event, run: &Simulation, episodes: &Episodes, axes: &Axes) ->
                 ),
                 None => format!("the agent starts at {}", place(episodes.here())),
             };
-            let hint = if run.tick() == 0 { " Space steps, p plays and e edits." } else { "" };
-            format!("Episode {}: {task}.{hint}", run.moment().period + 1)
+            format!("Episode {}: {task}.", run.moment().period + 1)
         }
         Event::Alarm { cell, blocked, likelihood } => {
             let verdict = if episodes.target.plan()[cell].blocks() == blocked {

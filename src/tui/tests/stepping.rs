@@ -201,7 +201,7 @@ fn a_comparison_fills_in_and_any_of_its_runs_opens() {
         .press("Esc b End")
         .sees("worth 250.0,")
         .press("Esc Esc")
-        .sees("seed 1")
+        .sees("seed 2")
         .sees("round 1/25");
 }
 

@@ -1,14 +1,11 @@
 //! The editor's tools, and the input that each makes of a cell.
 
 use super::looking::cycled;
-use super::{Mode, Watch};
 use crate::interface::text::rough;
 use crate::interface::{Plan, Tile};
 use crate::math::Cell;
 use crate::math::random::Stream;
 use crate::sim::{Episodes, Input, Rounds, Simulation, Stage};
-use crate::tui::command::Command;
-use crate::tui::screen::Reply;
 use crate::world::rearrange::rearranged;
 
 /// The radii that the brush goes through.
@@ -139,6 +136,15 @@ impl Editor {
         }
     }
 
+    pub fn next_tool(&mut self, forward: bool) {
+        self.tool = cycled(&self.tools, Some(self.tool), forward).unwrap_or(self.tool);
+        self.let_go();
+    }
+
+    pub fn next_brush(&mut self) {
+        self.brush = cycled(&BRUSHES, Some(self.brush), true).unwrap_or(0);
+    }
+
     pub fn is_carrying(&self) -> bool {
         self.carried.is_some()
     }
@@ -148,7 +154,7 @@ impl Editor {
     }
 
     /// The cells that the brush or the carried piece covers at `cursor`. Some may be off the map.
-    fn footprint(&self, cursor: Cell) -> Vec<Cell> {
+    pub(super) fn footprint(&self, cursor: Cell) -> Vec<Cell> {
         let moved = |cell: Cell, grip: Cell| {
             Cell::new(
                 cell.x.wrapping_add(cursor.x).wrapping_sub(grip.x),
@@ -163,7 +169,13 @@ impl Editor {
         square.map(|cell| moved(cell, Cell::new(radius, radius))).collect()
     }
 
-    fn paint(&self, tool: Tool, cursor: Cell, run: &Simulation, rounds: &Rounds) -> Input {
+    pub(super) fn paint(
+        &self,
+        tool: Tool,
+        cursor: Cell,
+        run: &Simulation,
+        rounds: &Rounds,
+    ) -> Input {
         let (prize, wall) = self.extremes;
         let original = if let crate::sim::Task::Landscape { target, .. } = &run.setup().task {
             target
@@ -183,7 +195,12 @@ impl Editor {
     }
 
     /// The input that `tool` makes of `cursor`, or none if it only picks a piece up.
-    fn furnish(&mut self, tool: Tool, cursor: Cell, plan: &Plan) -> Result<Option<Input>, String> {
+    pub(super) fn furnish(
+        &mut self,
+        tool: Tool,
+        cursor: Cell,
+        plan: &Plan,
+    ) -> Result<Option<Input>, String> {
         let changes = match (tool, &self.carried) {
             (Tool::Robot, _) => return Ok(Some(Input::Place(cursor))),
             (Tool::Subgoal, _) => return Ok(Some(Input::Subgoal(cursor))),
@@ -222,7 +239,7 @@ impl Editor {
     }
 
     /// A random rearrangement of the source that leaves the robot's cell clear.
-    fn shuffled(&mut self, run: &Simulation, episodes: &Episodes) -> Option<Input> {
+    pub(super) fn shuffled(&mut self, run: &Simulation, episodes: &Episodes) -> Option<Input> {
         let draws = std::iter::repeat_with(|| {
             self.shuffles += 1;
             // Scenarios draw their own layouts from the low end of this stream.
@@ -236,95 +253,4 @@ impl Editor {
             .find(|plan| !plan[episodes.here()].blocks() && plan != episodes.target.plan())?;
         Some(Input::Build(episodes.target.plan().changes_to(&plan)))
     }
-}
-
-impl Watch {
-    pub(super) fn edit(&mut self, command: Command) -> Reply {
-        let (Mode::Editing(editor), Some(cursor)) = (&mut self.mode, self.look.cursor) else {
-            return Reply::Ignored;
-        };
-        match (command, self.session.run().stage()) {
-            (Command::Confirm, _) => {
-                let tool = self.tool_for(cursor);
-                return self.use_tool(tool, cursor, false);
-            }
-            (Command::Erase, _) => return self.use_tool(Tool::Erase, cursor, false),
-            (Command::Shuffle, Stage::Episodes(episodes)) => {
-                let input = editor
-                    .shuffled(self.session.run(), episodes)
-                    .ok_or("this plan has no other arrangement".to_owned());
-                return refusal(input.and_then(|input| self.session.record(input)));
-            }
-            (Command::Brush, _) => {
-                editor.brush = cycled(&BRUSHES, Some(editor.brush), true).unwrap_or(0)
-            }
-            _ => {
-                editor.tool =
-                    cycled(&editor.tools, Some(editor.tool), command == Command::NextTool)
-                        .unwrap_or(editor.tool);
-                editor.let_go();
-            }
-        }
-        Reply::Done
-    }
-
-    /// The tool in hand, which erases what it would otherwise build a second time.
-    pub(super) fn tool_for(&self, cell: Cell) -> Tool {
-        let Mode::Editing(Editor { tool, .. }) = self.mode else { return Tool::Erase };
-        match (tool, self.session.run().stage()) {
-            (Tool::Build(Tile::Start | Tile::Goal), _) => tool,
-            (Tool::Build(tile), Stage::Episodes(episodes))
-                if episodes.target.plan()[cell] == tile =>
-            {
-                Tool::Erase
-            }
-            _ => tool,
-        }
-    }
-
-    /// Applies `tool` at `cell`. If it `continues` a stroke, one undo takes both back.
-    pub(super) fn use_tool(&mut self, tool: Tool, cell: Cell, continues: bool) -> Reply {
-        let (Mode::Editing(editor), run) = (&mut self.mode, self.session.run()) else {
-            return Reply::Ignored;
-        };
-        let input = match (tool, run.stage()) {
-            (Tool::Start, _) => {
-                self.session.restart(run.seed(), Some(Input::Place(cell)));
-                return Reply::Done;
-            }
-            (Tool::Subgoal, _)
-                if self.session.lanes.iter().all(|lane| {
-                    !lane.contender.agent.sees_target && lane.run().view().options().is_empty()
-                }) =>
-            {
-                Err("this agent has no options; m switches to one that has".to_owned())
-            }
-            (_, Stage::Rounds(rounds)) => Ok(Some(editor.paint(tool, cell, run, rounds))),
-            (_, Stage::Episodes(episodes)) => editor.furnish(tool, cell, episodes.target.plan()),
-        };
-        refusal(input.and_then(|input| {
-            match input {
-                None => return Ok(()),
-                Some(Input::Build(changes)) if changes.is_empty() => {}
-                Some(input) if continues => self.session.amend(input)?,
-                Some(input) => self.session.record(input)?,
-            }
-            editor.let_go();
-            Ok(())
-        }))
-    }
-
-    /// Tells the map which cells the tool is over.
-    pub(super) fn trace_footprint(&mut self) {
-        self.look.footprint = match (&self.mode, self.look.cursor) {
-            (Mode::Editing(editor), Some(cursor)) if editor.is_carrying() || editor.brush > 0 => {
-                editor.footprint(cursor)
-            }
-            _ => Vec::new(),
-        };
-    }
-}
-
-fn refusal(outcome: Result<(), String>) -> Reply {
-    outcome.map_or_else(|reason| Reply::refuse(format!("Refused: {reason}.")), |()| Reply::Done)
 }

@@ -138,9 +138,10 @@ impl Watch {
                 _ => false,
             });
         let mut wanted = Vec::new();
-        for panel in [Panel::Tools, Panel::Settings, Panel::Page]
+        for panel in [Panel::Tools, Panel::Settings]
             .into_iter()
             .chain(self.look.featured)
+            .chain([Panel::Page])
             .chain(for_cursor)
             .chain(usual)
         {
@@ -173,7 +174,12 @@ impl Watch {
             return chrome.message("Running ahead… Esc stops here.", area, buffer);
         }
         if !self.session.is_race() || chrome.toast.is_some() {
-            return chrome.message(&narration::of(self.session.run()), area, buffer);
+            let is_newcomer = self.session.run().tick() == 0
+                && self.lesson.is_none()
+                && self.session.script().is_empty()
+                && self.session.person().is_none();
+            let hint = if is_newcomer { " Press Space." } else { "" };
+            return chrome.message(&(narration::of(self.session.run()) + hint), area, buffer);
         }
         for (position, lane) in self.session.lanes.iter().enumerate() {
             let line = row(area, position as u16);

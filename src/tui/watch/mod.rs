@@ -1,6 +1,7 @@
 //! The main screen: a run, or a race of two, to step through, inspect and edit.
 
 mod agents;
+mod editing;
 mod editor;
 mod layout;
 mod looking;

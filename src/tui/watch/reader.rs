@@ -130,7 +130,6 @@ impl Reader {
 
 impl Opening {
     /// [`Lesson::check`], and then that every page can show the view and panels that it asks for.
-    #[cfg_attr(not(test), expect(dead_code, reason = "`gridhop check` does not call it yet"))]
     pub fn check_lesson(self, lesson: Lesson) -> anyhow::Result<()> {
         lesson.check(&self.registry)?;
         let first = Reader::new(lesson);

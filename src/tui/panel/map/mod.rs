@@ -13,6 +13,7 @@ pub mod frame;
 mod furnishing;
 pub mod landscape;
 mod layer;
+mod legend;
 mod paths;
 mod plan;
 mod preview;
@@ -22,7 +23,7 @@ use ratatui::layout::{Margin, Rect, Size};
 
 pub use self::cursor::draw as draw_cursor;
 use self::frame::Margins;
-pub use self::plan::legend;
+pub use self::legend::legend;
 pub use self::preview::draw as draw_preview;
 use super::{Layer, Scene};
 use crate::sim::Stage;
@@ -34,7 +35,10 @@ const HEADING_WIDTH: u16 = 26;
 
 fn margins(scene: &Scene, room: Size) -> Margins {
     match scene.run.stage() {
-        Stage::Rounds(_) if room.width < 40 => Margins::default(),
+        // Racers give up their axes sooner: they are there to be compared, not read off.
+        Stage::Rounds(_) if room.width < if scene.session.is_race() { 44 } else { 40 } => {
+            Margins::default()
+        }
         Stage::Rounds(rounds) => Margins::for_chart(rounds.source.axes()),
         Stage::Episodes(_) => plan::margins(scene, room),
     }

@@ -1,13 +1,11 @@
 //! A floor plan, with what the agent believes and intends on top of it.
 
 use ratatui::layout::{Rect, Size};
-use ratatui::text::{Line, Span};
 
 use super::Layer;
 use super::frame::{Margins, SCALE_WIDTH};
 use super::furnishing::{
-    self as things, DESTINATION, FRONTIER, NOTICED, OBJECT, Palette, ROBOT, SUBSPACE, TRAIL,
-    UNNOTICED,
+    self as things, DESTINATION, FRONTIER, NOTICED, OBJECT, Palette, SUBSPACE, TRAIL, UNNOTICED,
 };
 use super::landscape::mark;
 use super::layer::Field;
@@ -16,7 +14,6 @@ use crate::math::mdp::{Action, State};
 use crate::math::{Cell, Move};
 use crate::sim::Episodes;
 use crate::tui::paint::colour::BLACK;
-use crate::tui::paint::text::{chip, flowed, muted};
 use crate::tui::paint::{Canvas, Glyph, Rgb, Viewport};
 use crate::tui::panel::Scene;
 use crate::tui::panel::browser::shown_option;
@@ -42,14 +39,14 @@ pub fn margins(scene: &Scene, room: Size) -> Margins {
 
 /// Where truth, belief and the source disagree about a cell.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Change {
+pub enum Change {
     /// The agent is wrong about it.
     Unnoticed,
     /// It differs from the source, and the agent knows.
     Noticed,
 }
 
-fn change_at(cell: Cell, episodes: &Episodes, view: &dyn View) -> Option<Change> {
+pub fn change_at(cell: Cell, episodes: &Episodes, view: &dyn View) -> Option<Change> {
     let (blocked, was_blocked) =
         (episodes.target.plan()[cell].blocks(), episodes.source.plan()[cell].blocks());
     match view.believes_blocked(cell)? {
@@ -331,38 +328,4 @@ fn hollow_arrow(step: Move) -> char {
         Move::Right => '▷',
         other => other.arrow(),
     }
-}
-
-/// The marks that are on the map now, so that the legend is never longer than it needs to be.
-pub fn legend(scene: &Scene, episodes: &Episodes, width: u16) -> Vec<Line<'static>> {
-    let (view, world) = (scene.run.view(), &episodes.target);
-    let shows_beliefs = matches!(scene.look.layer, Layer::Target | Layer::Policy)
-        && view.believes_blocked(episodes.here()).is_some();
-    let cells = || world.plan().shape().cells().take_while(|_| shows_beliefs);
-    let has_change = |change| cells().any(|cell| change_at(cell, episodes, view) == Some(change));
-    let has_subspace = cells().any(|cell| view.subspace(cell).is_some());
-    let (has_errand, has_option) =
-        (world.errand(episodes.state).is_some(), shown_option(scene).is_some());
-    let entries = [
-        (has_change(Change::Unnoticed), '?', UNNOTICED, "not noticed"),
-        (has_change(Change::Noticed), '!', NOTICED, "noticed"),
-        (has_subspace, '→', SUBSPACE, "local"),
-        (has_subspace, '◇', FRONTIER, "frontier"),
-        (has_subspace, '○', SUBSPACE, "unknown"),
-        (has_subspace, '▷', SUBSPACE, "source policy"),
-        (has_option, '→', SUBSPACE, "option may start"),
-        (has_option, '◇', FRONTIER, "it ends"),
-        (
-            true,
-            things::robot_symbol(world.heading(episodes.state)),
-            ROBOT,
-            if has_errand { "robot" } else { "agent" },
-        ),
-        (has_errand, '■', OBJECT, "object"),
-        (true, '⚑', DESTINATION, if has_errand { "destination" } else { "goal" }),
-    ];
-    let entry = |(_, symbol, colour, meaning): (bool, char, Rgb, &str)| -> Vec<Span> {
-        vec![chip(symbol.to_string(), colour), muted(format!(" {meaning}"))]
-    };
-    flowed(entries.into_iter().filter(|entry| entry.0).map(entry), width)
 }

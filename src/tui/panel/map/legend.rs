@@ -1,0 +1,48 @@
+//! What the marks on a floor plan mean.
+
+use ratatui::text::{Line, Span};
+
+use super::Layer;
+use super::furnishing::{
+    self as things, DESTINATION, FRONTIER, NOTICED, OBJECT, ROBOT, SUBSPACE, UNNOTICED,
+};
+use super::plan::{Change, change_at};
+use crate::sim::Episodes;
+use crate::tui::paint::Rgb;
+use crate::tui::paint::text::{chip, flowed, muted};
+use crate::tui::panel::Scene;
+use crate::tui::panel::browser::shown_option;
+
+/// The marks that are on the map now, so that the legend is never longer than it needs to be.
+pub fn legend(scene: &Scene, episodes: &Episodes, width: u16) -> Vec<Line<'static>> {
+    let (view, world) = (scene.run.view(), &episodes.target);
+    let shows_beliefs = matches!(scene.look.layer, Layer::Target | Layer::Policy)
+        && view.believes_blocked(episodes.here()).is_some();
+    let cells = || world.plan().shape().cells().take_while(|_| shows_beliefs);
+    let has_change = |change| cells().any(|cell| change_at(cell, episodes, view) == Some(change));
+    let has_subspace = cells().any(|cell| view.subspace(cell).is_some());
+    let (has_errand, has_option) =
+        (world.errand(episodes.state).is_some(), shown_option(scene).is_some());
+    let entries = [
+        (has_change(Change::Unnoticed), '?', UNNOTICED, "not noticed"),
+        (has_change(Change::Noticed), '!', NOTICED, "noticed"),
+        (has_subspace, '→', SUBSPACE, "local"),
+        (has_subspace, '◇', FRONTIER, "frontier"),
+        (has_subspace, '○', SUBSPACE, "unknown"),
+        (has_subspace, '▷', SUBSPACE, "source policy"),
+        (has_option, '→', SUBSPACE, "option may start"),
+        (has_option, '◇', FRONTIER, "it ends"),
+        (
+            true,
+            things::robot_symbol(world.heading(episodes.state)),
+            ROBOT,
+            if has_errand { "robot" } else { "agent" },
+        ),
+        (has_errand, '■', OBJECT, "object"),
+        (true, '⚑', DESTINATION, if has_errand { "destination" } else { "goal" }),
+    ];
+    let entry = |(_, symbol, colour, meaning): (bool, char, Rgb, &str)| -> Vec<Span> {
+        vec![chip(symbol.to_string(), colour), muted(format!(" {meaning}"))]
+    };
+    flowed(entries.into_iter().filter(|entry| entry.0).map(entry), width)
+}
