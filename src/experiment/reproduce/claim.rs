@@ -103,7 +103,7 @@ pub fn page(study: &Study, findings: &[(&str, Finding)]) -> String {
          and a lead is a difference paired by seed. \
          A claim marked *ours* is in neither paper.\n",
         escaped(&study.data()),
-        study.metamaterial.seed,
+        study.seed.map_or("each scenario's own".to_owned(), |seed| seed.to_string()),
     );
     for (name, Finding { figure, claims }) in findings {
         let title = escaped(&figure.title);

@@ -102,7 +102,11 @@ pub fn against_taprl(study: &Study) -> anyhow::Result<Finding> {
     };
     let claims = [
         reaches_the_ridges(study)?,
-        leads("Guided with 100 samples beats TAPRL with 500.", GUIDED_100, TAPRL),
+        leads(
+            "Guided with 100 samples beats TAPRL with 500, though it allows for all but the unrelated kind.",
+            GUIDED_100,
+            TAPRL,
+        ),
         leads("Guided with 50 samples beats TAPRL with 500.", GUIDED_50, TAPRL),
         leads(
             "Guided with 100 samples beats random search with 500, which may jump.",

@@ -178,7 +178,7 @@ impl Frame {
                 // A mark over a bar is cut out of it, and leaves the bar's top edge alone.
                 match cell.symbol() {
                     "█" => cell.set_char(mark).set_style(Style::new().reversed()),
-                    "▅" | "▆" | "▇" => cell,
+                    "▁" | "▂" | "▃" | "▄" | "▅" | "▆" | "▇" => cell,
                     _ if cell.modifier.contains(Modifier::REVERSED) => cell.set_char(mark),
                     _ => cell.set_char(mark).set_fg(series.colour.into()),
                 };

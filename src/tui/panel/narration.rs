@@ -2,8 +2,8 @@
 
 use crate::interface::text::{counted, figure, rough};
 use crate::interface::{Axes, Ending, Event, Motive, SubspaceChange, Tile};
-use crate::math::Cell;
 use crate::math::mdp::{Action, State};
+use crate::math::{Cell, Move};
 use crate::sim::{Episodes, Phase, Rounds, Simulation, Stage};
 
 pub fn of(run: &Simulation) -> String {
@@ -205,9 +205,11 @@ fn of_action(
     }
     let (from, to) = (world.cell(state), world.cell(next));
     let aim = world.direction(state, action).map(|step| world.plan().shape().neighbour(from, step));
+    let way = world.direction(state, action).map(Move::offset);
+    let went = (to.x.cmp(&from.x) as i16, to.y.cmp(&from.y) as i16);
     match aim {
         None => format!("{name}."),
-        Some(aim) if aim == Some(to) => format!("{name} to {}.", axes.name(to)),
+        Some(_) if way == Some(went) => format!("{name} to {}.", axes.name(to)),
         Some(_) if to != from => format!("{name}, but it slips to {}.", axes.name(to)),
         Some(Some(aim)) if !world.plan()[aim].blocks() => {
             format!("{name}, but it slips and stays put.")

@@ -6,7 +6,7 @@ use super::Session;
 use crate::interface::Event;
 use crate::sim::{Goal, Moment, Stage};
 
-/// How long a jump gets to finish when the next command is already waiting.
+/// A jump that takes no longer than this is finished rather than shown under way.
 const GRACE: Duration = Duration::from_millis(100);
 
 impl Session {
@@ -64,6 +64,12 @@ impl Session {
     pub fn head_for(&mut self, goal: Goal) {
         self.destination = Some(goal);
         self.references_lag = true;
+    }
+
+    /// Arrives at `goal` at once if it is near, and otherwise sets out for it.
+    pub fn hurry_to(&mut self, goal: Goal) {
+        self.head_for(goal);
+        self.move_lanes(Some(Instant::now() + GRACE));
     }
 
     pub fn has_reached(&self, goal: Goal) -> bool {

@@ -130,6 +130,25 @@ fn a_painted_prize_is_found_and_the_start_can_move() {
 }
 
 #[test]
+fn a_marked_subgoal_gets_an_option_and_options_follow_the_walls() {
+    let mut pilot = Pilot::open("hallways", MEDIUM);
+    pilot
+        .sees("8; a digit")
+        .press("e BackTab Left*3 Up*3 Enter")
+        .sees("9; a digit")
+        .press("Enter")
+        .sees("8; a digit");
+    pilot.press("Tab Right*3 Enter").sees("6; a digit");
+
+    let oracle = crate::scenario::Overrides { agent: Some("oracle".into()), ..Default::default() };
+    let mut pilot = Pilot::open_with(Some("hallways"), oracle, Default::default(), MEDIUM);
+    assert_eq!(
+        pilot.press("e BackTab Left*3 Up*3 Enter").sees("makes no option").request_of('q'),
+        Some(Request::Quit)
+    );
+}
+
+#[test]
 fn a_saved_run_reopens_on_the_same_screen() {
     let folder = tempfile::tempdir().unwrap();
     for (name, keys) in [

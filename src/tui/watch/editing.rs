@@ -7,6 +7,7 @@ use crate::math::Cell;
 use crate::sim::{Input, Stage};
 use crate::tui::command::Command;
 use crate::tui::screen::Reply;
+use crate::tui::session::Session;
 
 impl Watch {
     pub(super) fn edit(&mut self, command: Command) -> Reply {
@@ -56,13 +57,7 @@ impl Watch {
                 self.session.restart(run.seed(), Some(Input::Place(cell)));
                 return Reply::Done;
             }
-            (Tool::Subgoal, _)
-                if self.session.lanes.iter().all(|lane| {
-                    !lane.contender.agent.sees_target && lane.run().view().options().is_empty()
-                }) =>
-            {
-                Err("this agent has no options; m switches to one that has".to_owned())
-            }
+            (Tool::Subgoal, _) => return self.mark_subgoal(cell),
             (_, Stage::Rounds(rounds)) => Ok(Some(editor.paint(tool, cell, run, rounds))),
             (_, Stage::Episodes(episodes)) => editor.furnish(tool, cell, episodes.target.plan()),
         };
@@ -75,6 +70,21 @@ impl Watch {
             }
             editor.let_go();
             Ok(())
+        }))
+    }
+
+    fn mark_subgoal(&mut self, cell: Cell) -> Reply {
+        let options = |session: &Session| {
+            session.lanes.iter().map(|lane| lane.run().view().options().len()).sum::<usize>()
+        };
+        let before = options(&self.session);
+        refusal(self.session.record(Input::Subgoal(cell)).and_then(|()| {
+            if options(&self.session) != before {
+                return Ok(());
+            }
+            self.session.undo();
+            Err("this agent makes no option for that; m switches to one that does, such as smdp-q"
+                .to_owned())
         }))
     }
 

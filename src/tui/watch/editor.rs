@@ -203,7 +203,6 @@ impl Editor {
     ) -> Result<Option<Input>, String> {
         let changes = match (tool, &self.carried) {
             (Tool::Robot, _) => return Ok(Some(Input::Place(cursor))),
-            (Tool::Subgoal, _) => return Ok(Some(Input::Subgoal(cursor))),
             (Tool::Drag, None) if plan[cursor] != Tile::Furniture => {
                 return Err("there is no furniture there to drag".into());
             }

@@ -212,6 +212,7 @@ fn standing(run: &Simulation) -> String {
     match run.stage() {
         Stage::Episodes(_)
             if run.record().samples == 0
+                && run.tick() > 0
                 && let Some((label, value)) = run.view().facts().first() =>
         {
             format!("{label} {value}")

@@ -85,7 +85,7 @@ impl Watch {
                 );
             }
             Command::Back => session.step_back(),
-            Command::NextPeriod => session.go_to(session.next_period()),
+            Command::NextPeriod => session.hurry_to(session.next_period()),
             Command::PreviousPeriod => session.go_to(session.previous_period()),
             Command::NextAlarm => session.head_for(Goal::Alarms(session.run().record().alarms + 1)),
             Command::PreviousAlarm => match session.previous_alarm() {

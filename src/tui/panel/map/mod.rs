@@ -87,8 +87,9 @@ pub fn draw(
     );
 
     let field = look.layer.field(run);
+    let wall = u16::from(matches!(run.stage(), Stage::Episodes(_)) && margins.left > 0);
     let mut canvas =
-        Canvas::new(viewport.area.outer(Margin::new(1, 1)).intersection(below(area, 1)));
+        Canvas::new(viewport.area.outer(Margin::new(wall, wall)).intersection(below(area, 1)));
     match run.stage() {
         Stage::Rounds(rounds) => {
             landscape::paint(scene, rounds, field.as_ref(), &viewport, &mut canvas);
@@ -104,8 +105,13 @@ pub fn draw(
     canvas.show(scene.theme, buffer);
 
     if let Some(field) = field.filter(|_| margins.right > 1) {
-        let wall = Margin::new(u16::from(matches!(run.stage(), Stage::Episodes(_))), 0);
-        frame::draw_scale(&field.scale, scene.theme, viewport.area.outer(wall), area, buffer);
+        frame::draw_scale(
+            &field.scale,
+            scene.theme,
+            viewport.area.outer(Margin::new(wall, 0)),
+            area,
+            buffer,
+        );
     }
     if let (Stage::Rounds(rounds), 1..) = (run.stage(), margins.left) {
         frame::draw_axes(rounds.source.axes(), &viewport, area, buffer);
