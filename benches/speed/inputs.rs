@@ -1,0 +1,104 @@
+//! The problems, at any size. All are bundled or generated.
+
+use std::fmt::Write;
+use std::fs;
+use std::path::Path;
+use std::sync::Arc;
+
+use anyhow::{Result, bail};
+use gridhop::agent::Registry;
+use gridhop::interface::{Model, Plan, Tile};
+use gridhop::math::random::Stream;
+use gridhop::math::{Cell, Shape};
+use gridhop::scenario::{Overrides, Scenario};
+use gridhop::sim::Task;
+use gridhop::world::Landscape;
+use rand::RngExt;
+
+/// The path of `name` in the benchmark's own folder.
+pub fn path(name: &str) -> Result<String> {
+    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("speed");
+    fs::create_dir_all(&folder)?;
+    Ok(folder.join(name).display().to_string())
+}
+
+pub fn write(name: &str, text: &str) -> Result<String> {
+    let path = path(name)?;
+    fs::write(&path, text)?;
+    Ok(path)
+}
+
+/// A scenario file: `metamaterial` with `side` cells to each axis.
+pub fn landscape(side: u16) -> Result<String> {
+    let mut file: toml::Table = include_str!("../../scenarios/metamaterial.toml").parse()?;
+    let scale = f64::from(side) / 68.0;
+    for axis in ["x", "y"] {
+        file["axes"][axis]["count"] = i64::from(side).into();
+        file["axes"][axis]["step"] = (5.0 / scale).into();
+    }
+    file["target"]["shift"] = [20.0, 5.0].map(|cells| (cells * scale) as i64).to_vec().into();
+    write(&format!("landscape-{side}.toml"), &file.to_string())
+}
+
+/// The same map as a CSV file with a row for each cell.
+pub fn table(side: u16) -> Result<String> {
+    let mut text = "x,y,reward\n".to_owned();
+    for (cell, reward) in rewards(&landscape(side)?)?.rewards().iter() {
+        writeln!(text, "{},{},{reward}", cell.x, cell.y)?;
+    }
+    write(&format!("table-{side}.csv"), &text)
+}
+
+/// A scenario file: a furnished home with a landmark in each corner, rearranged for every run.
+pub fn home(side: u16) -> Result<String> {
+    let plan = rooms(side, [0, 1, 2, 3].map(Tile::Landmark), Tile::Furniture);
+    floor_plan("home", &plan, "shuffle = true")
+}
+
+/// A scenario file: rooms to cross from corner to corner.
+pub fn maze(side: u16) -> Result<String> {
+    let plan = rooms(side, [Tile::Start, Tile::Floor, Tile::Floor, Tile::Goal], Tile::Floor);
+    floor_plan("maze", &plan, "gamma = 0.99")
+}
+
+fn floor_plan(world: &str, plan: &Plan, settings: &str) -> Result<String> {
+    let (side, plan) = (plan.shape().width, plan.to_text());
+    let text = format!(
+        "version = 1\nworld = '{world}'\n[settings]\n{settings}\n[source]\nplan = '''\n{plan}'''\n"
+    );
+    write(&format!("{world}-{side}.toml"), &text)
+}
+
+/// Rooms of 5×5 with a door in each wall. The `clutter` keeps to their corners, so it shuts nothing off.
+fn rooms(side: u16, corners: [Tile; 4], clutter: Tile) -> Plan {
+    let (mut random, last) = (Stream::Layout.of(1, 0), side - 1);
+    let plan = Plan::from_fn(Shape::new(side, side), |cell| match (cell.x % 6, cell.y % 6) {
+        (5, 2) | (2, 5) => Tile::Floor,
+        (5, _) | (_, 5) => Tile::Wall,
+        (0 | 4, 0 | 4) if cell.x.max(cell.y) < last - 1 && random.random() => clutter,
+        _ => Tile::Floor,
+    });
+    let places = [(0, 0), (last, 0), (0, last), (last, last)].map(|(x, y)| Cell::new(x, y));
+    plan.with(&places.into_iter().zip(corners).collect::<Vec<_>>())
+}
+
+pub fn load(scenario: &str, set: &[&str]) -> Result<Scenario> {
+    let set = set.iter().map(ToString::to_string).collect();
+    Scenario::load(scenario, &Registry::default(), &Overrides { set, ..Overrides::default() })
+}
+
+/// The source of a landscape scenario.
+pub fn rewards(scenario: &str) -> Result<Arc<Landscape>> {
+    match load(scenario, &[])?.task() {
+        Task::Landscape { source, .. } => Ok(source.clone()),
+        Task::Episodic { .. } => bail!("{scenario} is not a landscape"),
+    }
+}
+
+/// The source of a scenario on a floor plan.
+pub fn model(scenario: &str) -> Result<Arc<Model>> {
+    match load(scenario, &[])?.task() {
+        Task::Episodic { source, .. } => Ok(source.clone()),
+        Task::Landscape { .. } => bail!("{scenario} has no floor plan"),
+    }
+}
