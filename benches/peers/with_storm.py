@@ -1,5 +1,7 @@
 """A home, solved by Storm as the least expected cost of reaching its last state."""
 
+import sys
+
 import stormpy
 from harness import attempt, problem
 from stormpy import datastructures, environments, models
@@ -19,15 +21,16 @@ question = stormpy.parse_property('Rmin=? [F "done"]')
 
 
 def answer(result):
-    return [result.get_value(state) for state in range(states - 1)]
+    """JSON has no infinity, which is the cost from inside a wall."""
+    return [min(result.get_value(state), sys.float_info.max) for state in range(states - 1)]
 
 
 for method in ["VALUE_ITERATION", "TOPOLOGICAL", "OPTIMISTIC_VALUE_ITERATION"]:
     for precision in [1e-6, 1e-7, 1e-8, 1e-9]:
         environment = stormpy.Environment()
-        environment.solver.force_soundness = False
-        environment.solver.min_max.method = getattr(environments.MinMaxMethod, method)
-        environment.solver.min_max.precision = stormpy.Rational(precision)
+        environment.solver().force_soundness = False
+        environment.solver().min_max().method = getattr(environments.MinMaxMethod, method)
+        environment.solver().min_max().precision = stormpy.Rational(precision)
         attempt(
             f"{method.lower().replace('_', ' ')}, {precision}",
             lambda: stormpy.model_checking(model, question, environment=environment),

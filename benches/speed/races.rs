@@ -46,7 +46,7 @@ pub fn home(report: &mut Report) -> Result<()> {
     for scenario in ["home", &inputs::home(32)?] {
         let home = inputs::model(scenario)?;
         let (time, values) = fastest(|| home.as_ref(), |home| home.solve());
-        let answer = values.iter().map(|value| DELIVERY - value).collect();
+        let answer = values.iter().map(|value| f64::MAX.min(DELIVERY - value)).collect();
         let name = format!("Solve a home of {} states", home.states());
         let race = Race { name, problem: as_costs(&home), time, answer, tolerance: 1e-6 };
         race.against(Peer::Python("storm", &[]), 5.0, report)?;
