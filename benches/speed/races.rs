@@ -10,7 +10,7 @@ use anyhow::{Result, ensure};
 use gridhop::interface::Model;
 use gridhop::math::changepoint::{Beta, Detector};
 use gridhop::math::gp::{Kernel, posterior_mean};
-use gridhop::math::mdp::{self, Mdp};
+use gridhop::math::mdp::Mdp;
 use gridhop::math::random::{Stream, highest};
 use gridhop::math::sample_q;
 use gridhop::world::Landscape;
@@ -24,7 +24,8 @@ use crate::{GRIDHOP, inputs};
 pub fn solve(report: &mut Report) -> Result<()> {
     for side in [68, 215] {
         let map = inputs::rewards(&inputs::landscape(side)?)?;
-        let (time, answer) = fastest(|| map.as_ref(), mdp::solve);
+        let unsolved = || map.with_rewards(map.rewards().clone());
+        let (time, answer) = fastest(unsolved, |map| map.values().to_vec());
         let name = format!("Solve a {} map", map.shape());
         let race = Race { name, problem: described(&map), time, answer, tolerance: 1e-6 };
         race.against(Peer::Python("mdpsolver", &[]), 5.0, report)?;

@@ -4,7 +4,7 @@
 use rand::{Rng, RngExt};
 
 use super::mdp::{Mdp, Outcome};
-use super::random::{Random, highest};
+use super::random::Random;
 
 /// Q after `updates` updates from zero, each of a state and action drawn at random.
 /// The result has one row of actions for each state.
@@ -21,15 +21,16 @@ pub fn learn(mdp: &impl Mdp, updates: u64, rate: f64, random: &mut Random) -> Ve
         let Some(outcome) = draw(mdp.outcomes(state, action), random) else { continue };
 
         let later = if outcome.terminal { 0.0 } else { best[outcome.next] };
-        let row = &mut q[state * actions..][..actions];
-        let before = row[action];
+        let row = state * actions;
+        let before = q[row + action];
         let after = before + rate * (outcome.reward + discount * later - before);
-        row[action] = after;
+        q[row + action] = after;
 
-        let best_before = best[state];
-        best[state] = if after > best_before { after } else { best_before };
-        if after < before && before == best_before {
-            best[state] = highest(row);
+        if after >= before {
+            best[state] = if after > best[state] { after } else { best[state] };
+        } else if before == best[state] {
+            std::hint::cold_path();
+            best[state] = q[row..][..actions].iter().copied().fold(after, f64::max);
         }
     }
     q
@@ -54,7 +55,7 @@ pub fn draw(mut outcomes: impl Iterator<Item = Outcome>, random: &mut Random) ->
 mod tests {
     use super::*;
     use crate::math::mdp::{Table, solve};
-    use crate::math::random::Stream;
+    use crate::math::random::{Stream, highest};
 
     #[test]
     fn converges_to_the_exact_values_for_rewards_of_either_sign() {

@@ -4,13 +4,15 @@
 //! learning for high variable cost environments with an inaccurate source reward model*, are of
 //! this kind. A move is clamped at the border, and pays the reward of the cell that it enters.
 
+mod solve;
+
 use std::sync::{Arc, OnceLock};
 
 use rand::RngExt;
 use rand_distr::StandardNormal;
 
 use crate::interface::{Axes, Param, Range, Settings};
-use crate::math::mdp::{self, Action, Mdp, Outcome, State};
+use crate::math::mdp::{Action, Mdp, Outcome, State};
 use crate::math::random::{Random, first_best};
 use crate::math::{Cell, Grid, Move, Shape};
 
@@ -134,6 +136,12 @@ impl Landscape {
         self.moves.iter().position(|&known| known == step)
     }
 
+    /// Where each move leads from the cell numbered `state`.
+    fn successors(&self, state: State) -> impl Iterator<Item = State> {
+        let moves = self.moves.len();
+        self.successors[state * moves..][..moves].iter().map(|&next| next as State)
+    }
+
     /// The reward of `cell` with fresh noise.
     pub(crate) fn sample(&self, cell: Cell, random: &mut Random) -> f64 {
         self.rewards[cell] + self.noise * random.sample::<f64, _>(StandardNormal)
@@ -141,7 +149,7 @@ impl Landscape {
 
     /// The optimal value of every cell, in reading order.
     pub fn values(&self) -> &[f64] {
-        self.values.get_or_init(|| mdp::solve(self))
+        self.values.get_or_init(|| solve::values(self))
     }
 
     /// The optimal value of each move from the cell numbered `state`.
