@@ -14,9 +14,12 @@ use crate::{GRIDHOP, inputs, peer};
 /// How much faster than its job a time may grow, to allow for caches, sorting and noise.
 const SLACK: f64 = 2.0;
 
-/// The sides of a small map and of one with ten times the cells.
-const LANDSCAPES: [u16; 2] = [68, 215];
-const PLANS: [u16; 2] = [11, 35];
+/// In a shorter time than this, starting the process would hide how the rest grows.
+const MEASURABLE: Duration = Duration::from_millis(10);
+
+/// The sides of maps, each with ten times the cells of the last.
+const LANDSCAPES: [u16; 3] = [68, 215, 680];
+const PLANS: [u16; 3] = [11, 35, 111];
 
 /// Command lines, in which each word in capitals or number with `×` stands for a small or a large input. Those before
 /// a `;` prepare for the last, and are not timed.
@@ -76,7 +79,11 @@ pub fn agents(report: &mut Report) -> Result<()> {
 
 /// The job is ten times the size, or more where a larger plan takes an agent more steps than that.
 fn compare(report: &mut Report, what: &str, script: &str) -> Result<()> {
-    let ((small, few_steps), (large, many_steps)) = (time(script, 0)?, time(script, 1)?);
+    let mut pair = [time(script, 0)?, time(script, 1)?];
+    if pair[0].0 < MEASURABLE {
+        pair = [pair[1], time(script, 2)?];
+    }
+    let [(small, few_steps), (large, many_steps)] = pair;
     let job = few_steps.zip(many_steps).map_or(10.0, |(few, many)| f64::max(10.0, many / few));
     let growth = large.div_duration_f64(small);
     let figures = format!("{growth:.1}× for {job:.0}× the job: {small:.1?} to {large:.1?}");
@@ -104,7 +111,7 @@ fn time(script: &str, size: usize) -> Result<(Duration, Option<f64>)> {
     Ok((shortest, steps(&printed)))
 }
 
-/// `100×` is 100 for the small `size`, and 1000 for the large.
+/// `100×` is 100 at `size` 0, 1000 at size 1, and so on.
 fn filled_in(word: &str, size: usize) -> Result<String> {
     match word {
         "LANDSCAPE" => inputs::landscape(LANDSCAPES[size]),

@@ -62,7 +62,7 @@ impl Race {
             if agrees(best) { Verdict::met_if(ratio >= target) } else { Verdict::Disagreed };
         let (ours, setting, gap) = (self.time, &best.setting, self.gap(best));
         let times = format!("{ours:.1?} against {theirs:.1?} ({setting}), {gap:.0e} apart");
-        report.row(verdict, &what, &format!("{ratio:.1}× (target {target}×): {times}"));
+        report.row(verdict, &what, &format!("{ratio:.2}× (target {target}×): {times}"));
         Ok(())
     }
 
@@ -135,10 +135,10 @@ fn build_changepoint() -> Result<PathBuf> {
     Ok(built("release/with-changepoint"))
 }
 
-/// What `command` prints, or else its last complaint.
+/// What `command` prints, or else its complaint.
 pub fn output(command: &mut Command) -> Result<String> {
     let output = command.output().with_context(|| format!("cannot start {command:?}"))?;
     let complaint = String::from_utf8_lossy(&output.stderr);
-    ensure!(output.status.success(), "{}", complaint.lines().last().unwrap_or("it failed"));
+    ensure!(output.status.success(), "{}", complaint.trim());
     Ok(String::from_utf8(output.stdout)?)
 }

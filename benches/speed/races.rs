@@ -120,7 +120,8 @@ pub fn gp(report: &mut Report) -> Result<()> {
 
 /// A sensor that errs one time in twenty watches a cell that changes every 250 readings.
 pub fn changepoint(report: &mut Report) -> Result<()> {
-    let (mut random, hazard) = (Stream::Sensor.of(1, 0), 0.001);
+    // At a hazard of 0.001 or less, the peer passes over every new run and goes wrong.
+    let (mut random, hazard) = (Stream::Sensor.of(1, 0), 1.0 / 250.0);
     let readings: Vec<bool> =
         (0..1000).map(|time| (time / 250 % 2 == 1) != random.random_bool(0.05)).collect();
     let prior = Beta { yes: 0.5, no: 0.5 };
@@ -139,7 +140,7 @@ pub fn changepoint(report: &mut Report) -> Result<()> {
     let problem = json!({ "readings": readings, "hazard": hazard });
     // Both drop unlikely run lengths, but not the same ones.
     let race =
-        Race { name: "1,000 detector updates".into(), problem, time, answer, tolerance: 0.1 };
+        Race { name: "1,000 detector updates".into(), problem, time, answer, tolerance: 0.05 };
     race.against(Peer::Changepoint, 20.0, report)
 }
 

@@ -145,8 +145,10 @@ pub fn hour(report: &mut Report) -> Result<()> {
         spread(report, &format!("{agent}: a step in its last minute"), &times[8 * 3540..], 99, KEY);
 
         jump(&mut terminal, END)?;
-        let what = format!("{agent}: memory after 100,000 {length}");
-        memory(report, &what, terminal.peak_memory());
+        if let Some(peak) = terminal.peak_memory() {
+            report
+                .note(&format!("{agent}: memory after 100,000 {length}"), &format!("{peak:.1} MB"));
+        }
         latency(report, &format!("{agent}: a step at their end"), &mut terminal, &[LEFT, " "])?;
     }
     Ok(())

@@ -59,17 +59,10 @@ impl Move {
 
     /// The change in column and row.
     pub const fn offset(self) -> (i16, i16) {
-        match self {
-            Self::Up => (0, -1),
-            Self::Down => (0, 1),
-            Self::Left => (-1, 0),
-            Self::Right => (1, 0),
-            Self::UpLeft => (-1, -1),
-            Self::UpRight => (1, -1),
-            Self::DownLeft => (-1, 1),
-            Self::DownRight => (1, 1),
-            Self::Stay => (0, 0),
-        }
+        // Unlike a `match`, a table has no branch for a random move to mispredict.
+        const OFFSETS: [(i16, i16); 9] =
+            [(0, -1), (0, 1), (-1, 0), (1, 0), (-1, -1), (1, -1), (-1, 1), (1, 1), (0, 0)];
+        OFFSETS[self as usize]
     }
 
     /// The arrow that stands for this move.

@@ -54,11 +54,11 @@ pub fn first_best(values: impl IntoIterator<Item = f64>) -> usize {
 pub fn any_best(values: &[f64], random: &mut Random) -> usize {
     let best = highest(values);
     let mut tied = (0..values.len()).filter(|&position| values[position] == best);
-    let lot = match tied.clone().count() {
-        0 | 1 => 0,
-        ties => random.random_range(0..ties),
-    };
-    tied.nth(lot).unwrap_or(0)
+    match tied.clone().count() {
+        // Adding up at most one position finds it without a branch that could be mispredicted.
+        0 | 1 => tied.sum(),
+        ties => tied.nth(random.random_range(0..ties)).unwrap_or(0),
+    }
 }
 
 #[cfg(test)]

@@ -19,6 +19,11 @@ const SPARED: usize = 4;
 /// Replaying this long feels like no wait at all.
 const SPACING: Duration = Duration::from_millis(1);
 
+/// Reading the clock costs a good part of a quick step, so steps are taken in strides, which double
+/// while they take less than [`BRIEF`].
+const LONGEST_STRIDE: u32 = 16;
+const BRIEF: Duration = Duration::from_micros(20);
+
 /// Where to go on a timeline.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Goal {
@@ -112,11 +117,12 @@ impl Timeline {
             self.restore(nearest);
         }
 
-        let (began, cost_before) = (Instant::now(), self.present.cost);
+        let (mut clock, mut stride) = (Instant::now(), 1);
         let mut next_checkpoint = self.checkpoints[self.checkpoints_so_far() - 1].cost + SPACING;
-        while !goal.is_reached(self.now()) && self.present.run.advance() {
-            let clock = Instant::now();
-            self.present.cost = cost_before + (clock - began);
+        while self.step_toward(goal, stride) > 0 {
+            let began = std::mem::replace(&mut clock, Instant::now());
+            self.present.cost += clock - began;
+            stride = if clock - began < BRIEF { LONGEST_STRIDE.min(2 * stride) } else { 1 };
             if self.present.cost >= next_checkpoint {
                 self.keep_checkpoint();
                 next_checkpoint = self.present.cost + SPACING;
@@ -126,6 +132,12 @@ impl Timeline {
             }
         }
         true
+    }
+
+    /// Takes up to `steps` steps, and says how many it could.
+    fn step_toward(&mut self, goal: Goal, steps: u32) -> usize {
+        let run = &mut self.present.run;
+        (0..steps).take_while(|_| !goal.is_reached(run) && run.advance()).count()
     }
 
     /// Applies `input` now, or says why not. The user's later inputs give way to a new future.

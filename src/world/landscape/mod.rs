@@ -62,7 +62,8 @@ pub struct Landscape {
     noise: f64,
     /// Where each move leads from each cell. Source, target and every painted version share it.
     successors: Arc<[u32]>,
-    values: OnceLock<Vec<f64>>,
+    /// Boxed, because a lock in the struct itself makes hot loops read every field again and again.
+    values: Box<OnceLock<Vec<f64>>>,
 }
 
 impl Landscape {
@@ -84,7 +85,7 @@ impl Landscape {
             discount: settings.real(&GAMMA),
             noise: settings.real(&NOISE),
             successors: successors.into(),
-            values: OnceLock::new(),
+            values: Box::default(),
         })
     }
 
@@ -96,7 +97,7 @@ impl Landscape {
             range: rewards.range(),
             rewards,
             successors: self.successors.clone(),
-            values: OnceLock::new(),
+            values: Box::default(),
             ..*self
         })
     }

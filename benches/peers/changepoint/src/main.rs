@@ -13,7 +13,7 @@ fn main() -> serde_json::Result<()> {
     let readings: Vec<bool> = serde_json::from_value(problem["readings"].clone())?;
     let hazard: f64 = serde_json::from_value(problem["hazard"].clone())?;
 
-    for cutoff in [1e-6, 1e-4, 1e-3, 1e-2] {
+    for cutoff in [1e-6, 1e-3, 1e-2, 3e-2, 1e-1] {
         let fresh = || {
             let mut detector: BocpdTruncated<bool, Bernoulli, Beta> =
                 BocpdTruncated::new(1.0 / hazard, Beta::jeffreys()).with_cutoff(cutoff);
