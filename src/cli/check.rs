@@ -9,7 +9,7 @@ use super::args::Changes;
 use super::output;
 use crate::agent::Registry;
 use crate::interface::Axis;
-use crate::interface::text::{counted, exact, plain, rough};
+use crate::interface::text::{among, counted, exact, plain};
 use crate::lab::{Lab, is_journal};
 use crate::lesson::Lesson;
 use crate::scenario::{Bookmark, Scenario};
@@ -57,7 +57,11 @@ impl Check {
                     let ((low, high), summit) = (map.range(), axes.name(map.summit()));
                     facts.push((
                         role,
-                        format!("{} to {}, highest at {summit}", rough(low), rough(high)),
+                        format!(
+                            "{} to {}, highest at {summit}",
+                            among(low, high - low),
+                            among(high, high - low)
+                        ),
                     ));
                 }
             }

@@ -11,7 +11,7 @@ use crate::agent::{Registry, WorldKind};
 use crate::experiment::batch::MAX_RUNS;
 use crate::experiment::compare::{Measure, Report, Results, Sweep, default_contenders};
 use crate::experiment::sheet::Field;
-use crate::interface::text::{counted, exact, plain, rough};
+use crate::interface::text::{among, counted, exact, plain, rough};
 use crate::math::stats::Interval;
 use crate::scenario::{Contender, Overrides, Scenario};
 
@@ -172,7 +172,7 @@ fn give_or_take(interval: Interval, factor: f64) -> String {
     let (mean, margin) = (factor * interval.mean, factor * interval.margin());
     match margin {
         _ if margin.is_finite() && margin > 1e-9 * mean.abs() => {
-            format!("{} ± {}", rough(mean), rough(margin))
+            format!("{} ± {}", among(mean, 10.0 * margin), rough(margin))
         }
         _ if f64::from(mean as i32) == mean => exact(mean),
         _ => rough(mean),

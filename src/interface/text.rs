@@ -45,6 +45,20 @@ pub fn rough(value: f64) -> String {
     }
 }
 
+/// `value` with the digits that tell it from others spread over `span`, however large or small.
+pub fn among(value: f64, span: f64) -> String {
+    if !(span.is_normal() && value.is_normal()) {
+        return rough(value);
+    }
+    let power = |number: f64| number.abs().log10().floor();
+    let last_digit = power(span) - 2.0;
+    if (1e-3..1e6).contains(&value.abs().max(span)) {
+        format!("{value:.*}", (-last_digit).clamp(1.0, 12.0) as usize)
+    } else {
+        format!("{value:.*e}", (power(value) - last_digit).clamp(1.0, 12.0) as usize)
+    }
+}
+
 /// `value` in full if it is a whole number, and roughly otherwise: for returns.
 pub fn figure(value: f64) -> String {
     if value.fract() == 0.0 { exact(value) } else { rough(value) }
@@ -82,5 +96,12 @@ mod tests {
     fn numbers_drop_rounding_dust() {
         assert_eq!([0.1 + 0.2, 735.0, -0.0, 2e-9].map(exact), ["0.3", "735", "0", "2e-9"]);
         assert_eq!([54.14, -3.456, 0.0123, 3e9].map(rough), ["54.1", "-3.46", "0.0123", "3.0e9"]);
+    }
+
+    #[test]
+    fn a_narrow_span_brings_more_digits() {
+        let shown = [(54.14, 45.0), (1000.00714, 0.01), (-2.414e-12, 3e-12), (1e-17, 2.0)]
+            .map(|(value, span)| among(value, span));
+        assert_eq!(shown, ["54.1", "1000.0071", "-2.41e-12", "0.00"]);
     }
 }

@@ -180,21 +180,21 @@ impl App {
     /// Does `deed`, but asks first if anything would be lost. Pressing `key` again means yes.
     fn attempt(&mut self, mut deed: Deed, key: Option<Key>) {
         let unsaved = self.screen.has_unsaved_edits();
-        let discard = "Your edits have not been saved. Discard them?".to_owned();
         let question = match &mut deed {
-            Deed::Quit
-                if unsaved || self.beneath.iter().any(|screen| screen.has_unsaved_edits()) =>
-            {
-                discard
+            Deed::Quit | Deed::Return | Deed::Open(Placement::Instead, _) if unsaved => {
+                "Your edits have not been saved. Discard them?".to_owned()
             }
-            Deed::Return | Deed::Open(Placement::Instead, _) if unsaved => discard,
+            Deed::Quit if self.beneath.iter().any(|screen| screen.has_unsaved_edits()) => {
+                "The run that Esc goes back to has unsaved edits. Discard them?".to_owned()
+            }
             Deed::Write { path, overwrite, .. } if path.exists() => {
                 *overwrite = true;
                 format!("{} exists. Overwrite it?", path.display())
             }
             _ => return self.perform(deed),
         };
-        self.dialog = Some(Dialog::Confirm { question, deed, key });
+        let offers_saving = unsaved && !matches!(deed, Deed::Write { .. });
+        self.dialog = Some(Dialog::Confirm { question, deed, key, offers_saving });
     }
 
     fn perform(&mut self, deed: Deed) {

@@ -27,7 +27,7 @@ use super::panel::map::frame::{self, Margins};
 use super::panel::map::landscape::mark;
 use super::screen::{Chrome, Placement, Reply, Screen, Topic};
 use super::watch::cycled;
-use crate::interface::text::{counted, exact, rough};
+use crate::interface::text::{among, counted, exact};
 use crate::lab::{Lab, Outcome, Overwrite, Recommendation, Report, Trial};
 use crate::math::{Cell, Move};
 
@@ -100,8 +100,11 @@ impl Bench {
 
     /// Draws the map, and returns its width.
     fn draw_map(&self, theme: &Theme, area: Rect, buffer: &mut Buffer) -> u16 {
-        let (lab, shape, margins) =
-            (&self.lab, self.lab.axes().shape(), Margins::for_chart(self.lab.axes()));
+        let (lab, shape, margins) = (
+            &self.lab,
+            self.lab.axes().shape(),
+            Margins::for_chart(self.lab.axes(), self.lab.sweep().range()),
+        );
         let scale = Viewport::scale_for(shape, margins.inside(below(area, 1)).as_size(), 0);
         let mut viewport =
             Viewport::new(shape, margins.inside(below(area, 1)), scale, Cell::default());
@@ -162,9 +165,14 @@ impl Bench {
     fn draw_side(&self, area: Rect, buffer: &mut Buffer) {
         let (lab, axes, Recommendation { cell, estimate }) =
             (&self.lab, self.lab.axes(), self.recommendation);
+        let (low, high) = lab.sweep().range();
+        let number = |value| among(value, high - low);
         let [x, y] = axes.point(cell).map(exact);
-        let expected =
-            lab.quantity().with_unit(&format!("{} ± {}", rough(estimate.mean), rough(estimate.sd)));
+        let expected = lab.quantity().with_unit(&format!(
+            "{} ± {}",
+            number(estimate.mean),
+            number(estimate.sd)
+        ));
         let settings = [(&axes.x, x), (&axes.y, y)]
             .map(|(axis, value)| format!("{} {value} {}", axis.name, axis.unit));
         let lines = settings
@@ -183,20 +191,26 @@ impl Bench {
         write(lines, heading("★ recommended", "", area, buffer), buffer);
 
         let list = heading("trials", muted("expected   result"), trials, buffer);
-        let place = usize::from(list.width).saturating_sub(22);
+        let widest = lab
+            .trials()
+            .iter()
+            .flat_map(|trial| trial.value().into_iter().chain([trial.predicted]))
+            .map(|value| number(value).len() + 1)
+            .fold(9, usize::max);
+        let place = usize::from(list.width).saturating_sub(4 + 2 * widest);
         let line = |(position, trial): (usize, &Trial)| {
             let result = match trial.outcome {
-                Some(Outcome::Measured(value)) => Span::from(format!("{:>9}", rough(value))),
+                Some(Outcome::Measured(value)) => Span::from(format!("{:>widest$}", number(value))),
                 _ => coloured(
-                    format!("{:>9}", trial.state()),
+                    format!("{:>widest$}", trial.state()),
                     if trial.outcome.is_some() { BAD } else { ACCENT },
                 ),
             };
             let lead = format!(
-                "{:>3} {:<place$}{:>9}",
+                "{:>3} {:<place$}{:>widest$}",
                 trial.id,
                 clipped(&axes.name(trial.cell), place as u16),
-                rough(trial.predicted)
+                number(trial.predicted)
             );
             selectable(vec![lead.into(), result].into(), position == self.selected)
         };

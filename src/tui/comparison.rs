@@ -20,16 +20,16 @@ use super::screen::{Chrome, Placement, Reply, Screen};
 use super::session::Session;
 use super::watch::Watch;
 use crate::experiment::compare::{Comparison, Examples, Measure, Snapshot, Standing};
-use crate::interface::text::rough;
+use crate::interface::text::among;
 use crate::math::Move;
 use crate::scenario::{Contender, Scenario};
 
+const LONGEST_LABEL: u16 = 24;
 const REFRESH: Duration = Duration::from_millis(100);
 
 /// The table's columns, of which as many are shown as fit.
 const MEASURES: [Measure; 5] =
     [Measure::Regret, Measure::JumpStart, Measure::Success, Measure::Samples, Measure::Mean];
-const COLUMN: usize = 15;
 
 pub struct Contest {
     scenario: Scenario,
@@ -85,54 +85,42 @@ impl Contest {
 
     fn draw_table(&self, standings: &[Standing], area: Rect, buffer: &mut Buffer) {
         let world = self.scenario.world();
-        let widest = standings
-            .iter()
-            .map(|standing| standing.label.chars().count())
-            .max()
-            .unwrap_or(0)
-            .min(24);
+        let labels = standings.iter().map(|standing| clipped(&standing.label, LONGEST_LABEL));
+        let mut rows = vec![String::new(); standings.len() + 1];
         let others = MEASURES.into_iter().filter(|&measure| measure != Measure::headline(world));
-        let fitting = usize::from(area.width).saturating_sub(widest + 4) / COLUMN;
-        let measures: Vec<Measure> =
-            [Measure::headline(world)].into_iter().chain(others).take(fitting).collect();
-        let titles: String =
-            measures.iter().map(|measure| format!("{:>COLUMN$}", measure.name(world))).collect();
-        write([muted(format!("{:widest$}    {titles}", ""))], area, buffer);
-
-        let entry = |standing: &Standing, measure| {
-            let interval = standing.interval(measure);
-            let text = match measure {
-                Measure::Success => {
-                    format!("{:.0}% ±{:.0}", 100.0 * interval.mean, 100.0 * interval.margin())
+        let figures = [Measure::headline(world)].into_iter().chain(others).map(|measure| {
+            let title = if measure == Measure::Success { "success" } else { measure.name(world) };
+            [title.to_owned()]
+                .into_iter()
+                .chain(standings.iter().map(|standing| entry(standing, measure)))
+                .collect()
+        });
+        let columns = [[String::new()].into_iter().chain(labels).collect::<Vec<_>>()]
+            .into_iter()
+            .chain(figures);
+        for (number, column) in columns.enumerate() {
+            let width = column.iter().map(|text| text.chars().count()).max().unwrap_or(0);
+            if rows[0].chars().count() + width + 5 <= area.width.into() {
+                for (row, text) in rows.iter_mut().zip(column) {
+                    *row += &if number == 0 {
+                        format!(" {text:<width$}")
+                    } else {
+                        format!("  {text:>width$}")
+                    };
                 }
-                Measure::Samples => format!("{:.0}", interval.mean),
-                _ => format!("{} ±{}", rough(interval.mean), rough(interval.margin())),
-            };
-            format!("{text:>COLUMN$}")
-        };
-        let line = |(position, standing): (usize, &Standing)| {
-            let entries: String =
-                measures.iter().map(|&measure| entry(standing, measure)).collect();
-            let text = Span::from(format!(
-                " {:<widest$}{entries}",
-                clipped(&standing.label, widest as u16)
-            ));
+            }
+        }
+
+        write([muted(format!("   {}", rows.remove(0)))], area, buffer);
+        let line = |(position, text): (usize, String)| {
             let tag = chip(format!(" {} ", lane_letter(position)), of_contender(position));
             Line::from(vec![
                 tag,
-                if position == self.selected { text.reversed().bold() } else { text },
+                if position == self.selected { text.reversed().bold() } else { Span::from(text) },
             ])
         };
-        let rows = below(area, 1);
-        write(
-            standings
-                .iter()
-                .enumerate()
-                .skip(scroll_to(self.selected, standings.len(), rows.height))
-                .map(line),
-            rows,
-            buffer,
-        );
+        let first = scroll_to(self.selected, rows.len(), area.height.saturating_sub(1));
+        write(rows.into_iter().enumerate().skip(first).map(line), below(area, 1), buffer);
     }
 
     fn plot(&self, standings: &[Standing]) -> Plot<'static> {
@@ -147,6 +135,16 @@ impl Contest {
         series[..=self.selected].rotate_right(1);
         let x_last = standings.iter().map(|standing| standing.curve.len()).max().unwrap_or(1);
         Plot { series, x_name: self.scenario.world().period(), x_last, y_range: None }
+    }
+}
+
+/// A mean and its 95% interval, to as many digits as the interval warrants.
+fn entry(standing: &Standing, measure: Measure) -> String {
+    let (mean, margin) = (standing.interval(measure).mean, standing.interval(measure).margin());
+    match measure {
+        Measure::Success => format!("{:.0}% ±{:.0}", 100.0 * mean, 100.0 * margin),
+        Measure::Samples => format!("{mean:.0}"),
+        _ => format!("{} ±{}", among(mean, 30.0 * margin), among(margin, 30.0 * margin)),
     }
 }
 

@@ -44,6 +44,7 @@ pub enum Dialog {
         question: String,
         deed: Deed,
         key: Option<Key>,
+        offers_saving: bool,
     },
     Error(String),
 }
@@ -108,12 +109,13 @@ impl Dialog {
             (Self::Prompt { input, .. }, _) => {
                 typing(key).and_then(|request| input.handle(request));
             }
-            (Self::Confirm { key: again, .. }, _) => {
+            (Self::Confirm { key: again, offers_saving, .. }, _) => {
+                let saves = *offers_saving && key == Key::Plain(Char('w'));
                 let is_yes = matches!(key, Key::Plain(Char('y' | 'Y'))) || Some(key) == *again;
                 return match self {
                     Self::Confirm { deed, .. } if is_yes => Verdict::Do(deed),
                     _ if matches!(key, Key::Plain(Char('n' | 'N') | Enter)) => Verdict::Close,
-                    _ if key == Key::Plain(Char('w')) => Verdict::PassOn,
+                    _ if saves => Verdict::PassOn,
                     _ => Verdict::Stay(self),
                 };
             }
@@ -128,7 +130,8 @@ impl Dialog {
                 Some(moved) => *scroll = moved,
                 None => return Verdict::Close,
             },
-            (Self::Error(_), _) => return Verdict::Close,
+            (Self::Error(_), Key::Plain(Enter)) => return Verdict::Close,
+            (Self::Error(_), _) => {}
         }
         Verdict::Stay(self)
     }
@@ -168,17 +171,17 @@ impl Dialog {
                     items.iter().enumerate().skip(first).map(line).collect(),
                 )
             }
-            Self::Confirm { question, deed, .. } => {
-                let footer = if matches!(deed, Deed::Write { .. }) {
-                    "y overwrites · n keeps it"
-                } else {
-                    "y or the same key discards · w saves · n stays"
+            Self::Confirm { question, deed, offers_saving, .. } => {
+                let footer = match deed {
+                    Deed::Write { .. } => "y overwrites · n keeps it",
+                    _ if *offers_saving => "y or the same key discards · w saves · n stays",
+                    _ => "y or the same key discards · n stays",
                 };
                 (coloured("Wait", BAD), footer, lines_of(question, width))
             }
             Self::Error(message) => (
                 coloured("That did not work", BAD),
-                "nothing has changed · any key closes",
+                "nothing has changed · Esc closes",
                 lines_of(message, screen.width.saturating_sub(6)),
             ),
         };

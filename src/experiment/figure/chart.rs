@@ -6,7 +6,7 @@ use plotters::prelude::{Color, DrawingBackend};
 
 use super::canvas::{Align, Canvas, FAINT, INK, MUTED, Point, Region, STRIPE, colour};
 use super::{Chart, Series, style_of};
-use crate::interface::text::{exact, rough};
+use crate::interface::text::{among, exact};
 use crate::math::stats::Interval;
 
 /// A line with more points than this has a band and a few markers, not a whisker and marker on each.
@@ -170,8 +170,11 @@ pub fn draw_ranking(
     let pitch = ((region.bottom - region.top - 36.0) / rows.len() as f64).min(52.0);
     let size = (pitch * 0.85).min(LABEL_SIZE);
     let all_whole = rows.iter().all(|(_, value)| f64::from(value.mean as i32) == value.mean);
-    let value =
-        |Interval { mean, .. }: Interval| number(if all_whole { exact(mean) } else { rough(mean) });
+    let means = || rows.iter().map(|(_, value)| value.mean);
+    let spread = means().fold(f64::MIN, f64::max) - means().fold(f64::MAX, f64::min);
+    let value = |Interval { mean, .. }: Interval| {
+        number(if all_whole { exact(mean) } else { among(mean, spread) })
+    };
     let names = rows.iter().map(|(name, _)| canvas.width(name, size)).fold(0.0, f64::max);
     let names = names.min(0.5 * (region.right - region.left));
     let (left, right) = (region.left + names + 20.0, region.right - 66.0);

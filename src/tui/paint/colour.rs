@@ -2,7 +2,7 @@
 
 use ratatui::style::Color;
 
-use crate::interface::text::rough;
+use crate::interface::text::among;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Rgb(pub u8, pub u8, pub u8);
@@ -118,6 +118,7 @@ impl Scale {
 
 /// `value` with no more digits than an axis that spans `span` needs.
 pub fn brief(value: f64, span: f64) -> String {
-    let is_whole_enough = (span >= 10.0 || value.fract() == 0.0) && value.abs() < 1e6;
-    if is_whole_enough { format!("{}", value.round() + 0.0) } else { rough(value) }
+    let is_whole_enough =
+        (span >= 10.0 || value.fract() == 0.0 && span >= 1.0) && value.abs() < 1e6;
+    if is_whole_enough { format!("{}", value.round() + 0.0) } else { among(value, 10.0 * span) }
 }

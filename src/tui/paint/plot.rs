@@ -74,7 +74,12 @@ impl Plot<'_> {
         let x_axis = row(indented(area, gutter as u16 + 1), height);
         for label in [
             Line::from(muted("1")),
-            Line::from(muted(self.x_name)).centered(),
+            Line::from(muted(if usize::from(x_axis.width) >= self.x_name.len() + 7 {
+                self.x_name
+            } else {
+                ""
+            }))
+            .centered(),
             Line::from(muted(self.x_last.to_string())).right_aligned(),
         ] {
             label.render(x_axis, buffer);

@@ -151,15 +151,22 @@ impl Viewport {
         })
     }
 
+    /// The cells that share a pixel with `corner`, a diagonal at a time, so that even the first few
+    /// come from every row and every column.
+    pub fn pool(&self, corner: Cell) -> impl Iterator<Item = Cell> {
+        let side = self.pooling();
+        let diagonal = move |shift| {
+            (0..side)
+                .map(move |along| Cell::new(corner.x + along, corner.y + (along + shift) % side))
+        };
+        (0..side).flat_map(diagonal).filter(|&cell| self.shows(cell))
+    }
+
     /// Fills each cell with its colour, or with `blank`. A pooled pixel blends the first few of its
     /// cells that have a colour, so that a lone measurement still shows.
     pub fn paint(&self, canvas: &mut Canvas, colour_of: impl Fn(Cell) -> Option<Rgb>, blank: Rgb) {
-        let pooling = self.pooling();
-        for corner in self.cells(pooling) {
-            let pool = (0..pooling)
-                .flat_map(|dy| (0..pooling).map(move |dx| Cell::new(corner.x + dx, corner.y + dy)));
-            let colours =
-                pool.filter(|&cell| self.shows(cell)).filter_map(&colour_of).take(MOST_BLENDED);
+        for corner in self.cells(self.pooling()) {
+            let colours = self.pool(corner).filter_map(&colour_of).take(MOST_BLENDED);
             let blend = colours.zip(1..).fold(blank, |blend, (colour, count)| {
                 blend.toward(colour, f64::from(count).recip())
             });

@@ -19,7 +19,10 @@ pub fn shown_option(scene: &Scene) -> Option<usize> {
 
 pub fn height(scene: &Scene) -> Option<Height> {
     let count = scene.run.view().options().len().min(12) as u16;
-    (count > 0).then_some(Height { least: count.min(5) + 1, most: count + 1 })
+    (count > 0).then_some(Height {
+        least: if scene.page.is_some() { count.min(5) } else { count.min(10) } + 1,
+        most: count + 1,
+    })
 }
 
 pub fn draw(scene: &Scene, area: Rect, buffer: &mut Buffer) {

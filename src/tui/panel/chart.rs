@@ -4,7 +4,7 @@ use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 
 use super::Scene;
-use crate::interface::text::figure;
+use crate::interface::text::{among, figure};
 use crate::sim::{Score, Stage};
 use crate::tui::paint::colour::{GOOD, MUTED, of_contender};
 use crate::tui::paint::text::{heading, muted, wrapped, write};
@@ -46,16 +46,19 @@ pub fn draw(scene: &Scene, area: Rect, buffer: &mut Buffer) {
         )
     });
     let references = session.references.iter().map(|lane| match lane.contender.agent.sees_target {
-        true => series(lane, "optimum".into(), GOOD, Stroke::Marks('╌')),
+        true => series(
+            lane,
+            if y_range.is_some() { "optimal path" } else { "optimum" }.into(),
+            GOOD,
+            Stroke::Marks('╌'),
+        ),
         false => series(lane, lane.contender.label(), MUTED, Stroke::Marks('×')),
     });
 
-    let latest = run
-        .record()
-        .scores
-        .last()
-        .filter(|_| !session.is_race())
-        .map(|score| figure(measure(score)));
+    let latest = run.record().scores.last().filter(|_| !session.is_race()).map(|score| {
+        y_range
+            .map_or_else(|| figure(measure(score)), |(low, high)| among(score.reward, high - low))
+    });
     let inner = heading(title, muted(latest.unwrap_or_default()), area, buffer);
     let x_name = session.scenario.world().period();
     if done == 0 {

@@ -101,7 +101,7 @@ pub fn draw(scene: &Scene, area: Rect, buffer: &mut Buffer) {
         buffer,
     );
     if readings.is_empty() {
-        return write([muted("no reading of this cell yet")], indented(inner, GUTTER), buffer);
+        return write([muted("(nothing read here yet)")], indented(inner, GUTTER), buffer);
     }
 
     // Few readings get wide bars, which show from the back of a room.
@@ -113,7 +113,13 @@ pub fn draw(scene: &Scene, area: Rect, buffer: &mut Buffer) {
         .zip(inner.x + GUTTER..)
     {
         let (symbol, colour) = if reading.blocked { ("■", BAD) } else { ("·", MUTED) };
-        buffer.set_string(x, inner.y, symbol, Style::new().fg(colour.into()));
+        let is_first_of_bar = (x - inner.x - GUTTER).is_multiple_of(bar);
+        buffer.set_string(
+            x,
+            inner.y,
+            if is_first_of_bar { symbol } else { " " },
+            Style::new().fg(colour.into()),
+        );
         draw_bar(height_of(reading.likelihood), COOL, Rect { x, width: 1, ..spikes }, buffer);
         draw_posterior(reading, scene.theme, Rect { x, width: 1, ..posterior }, buffer);
     }

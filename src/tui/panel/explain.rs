@@ -16,14 +16,22 @@ fn lines(scene: &Scene, width: u16) -> Option<(Vec<Line<'static>>, Vec<Line<'sta
     let explanation = scene.run.view().explain(scene.run.candidates())?;
     let mut code = Vec::new();
     for (number, line) in explanation.pseudocode.iter().enumerate() {
-        let lit = |part: String| Line::from(vec![coloured("▸", ACCENT), part.bold()]);
-        let unlit = |part: String| Line::from(muted(format!(" {part}")));
-        let parts = wrapped(line, width.saturating_sub(1)).into_iter();
-        code.extend(
-            parts.map(
-                |part| if explanation.lit.contains(&number) { lit(part) } else { unlit(part) },
-            ),
-        );
+        let is_lit = explanation.lit.contains(&number);
+        // What does not fit hangs under the start of its line.
+        let indent = " ".repeat(line.len() - line.trim_start().len());
+        let parts = wrapped(line.trim_start(), width.saturating_sub(1 + indent.len() as u16));
+        let parts = if parts.len() > 1 {
+            wrapped(line.trim_start(), width.saturating_sub(3 + indent.len() as u16))
+        } else {
+            parts
+        };
+        code.extend(parts.into_iter().enumerate().map(|(row, part)| {
+            let text = format!("{indent}{}{part}", if row > 0 { "  " } else { "" });
+            Line::from(vec![
+                coloured(if is_lit && row == 0 { "▸" } else { " " }, ACCENT),
+                if is_lit { text.bold() } else { muted(text) },
+            ])
+        }));
     }
     let working =
         explanation.working.iter().flat_map(|line| wrapped(line, width.saturating_sub(1)));

@@ -65,14 +65,11 @@ pub fn draw(scene: &Scene, area: Rect, buffer: &mut Buffer) {
     let second = row(area, 1);
     let peeks = scene.session.lanes.iter().any(|lane| lane.contender.agent.sees_target);
     let warning = coloured(if peeks { "given the true map  " } else { "" }, BAD);
-    // Before the first step there is no phase to light, and how the data were read matters more.
+    // How the data were read matters more than the phases that are not lit.
     let room = usize::from(area.width).saturating_sub(warning.width());
-    let detail =
-        if run.tick() == 0 && Span::from(&scenario.provenance).width() + detail.width() >= room {
-            Line::default()
-        } else {
-            detail
-        };
+    let is_tight = Span::from(&scenario.provenance).width() + detail.width() >= room;
+    let detail: Line =
+        detail.spans.into_iter().filter(|span| !is_tight || span.style.bg.is_some()).collect();
     let story = if scenario.provenance.is_empty() && detail.width() == 0 && scene.page.is_none() {
         &scenario.about
     } else {

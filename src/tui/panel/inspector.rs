@@ -5,7 +5,7 @@ use ratatui::layout::Rect;
 use ratatui::style::Stylize;
 use ratatui::text::{Line, Span};
 
-use super::Scene;
+use super::{Scene, reward_text};
 use crate::interface::text::rough;
 use crate::math::Cell;
 use crate::math::random::highest;
@@ -19,19 +19,26 @@ fn cell(scene: &Scene) -> Cell {
 pub fn lines(scene: &Scene, width: u16) -> Vec<Line<'static>> {
     let (run, view, cell) = (scene.run, scene.run.view(), cell(scene));
     let mut lines: Vec<Vec<(&str, String)>> = Vec::new();
+    let number = |value| {
+        if let Stage::Rounds(rounds) = run.stage() {
+            reward_text(rounds, value)
+        } else {
+            rough(value)
+        }
+    };
     let visits = ("visits", run.record().visits(cell).to_string());
     let (state, actions): (_, Vec<String>) = match run.stage() {
         Stage::Rounds(rounds) => {
             lines.push(vec![
-                ("source", rough(rounds.source.rewards()[cell])),
-                ("target", rough(rounds.target.rewards()[cell])),
+                ("source", number(rounds.source.rewards()[cell])),
+                ("target", number(rounds.target.rewards()[cell])),
             ]);
             let measured = rounds.measured(cell).map_or("never".to_owned(), |(count, mean)| {
-                format!("{count}×, mean {}", rough(mean))
+                format!("{count}×, mean {}", number(mean))
             });
             lines.push(vec![visits, ("measured", measured)]);
             lines.extend(view.estimate(cell).map(|belief| {
-                vec![("believed", format!("{} ± {}", rough(belief.mean), rough(belief.sd)))]
+                vec![("believed", format!("{} ± {}", number(belief.mean), number(belief.sd)))]
             }));
             (
                 rounds.source.shape().index(cell),
@@ -58,10 +65,10 @@ pub fn lines(scene: &Scene, width: u16) -> Vec<Line<'static>> {
     if let Some(values) = view.action_values(state) {
         let best = highest(&values);
         let entries = actions.iter().zip(&values).map(|(action, &value)| {
-            let number = Span::from(format!("{:>6}", rough(value)));
+            let text = Span::from(format!("{:>6}", number(value)));
             vec![
                 muted(format!("Q{}{action} ", if action.chars().count() > 1 { " " } else { "" })),
-                if value == best { number.bold().underlined() } else { number },
+                if value == best { text.bold().underlined() } else { text },
             ]
         });
         lines.extend(flowed(entries, width));

@@ -16,6 +16,7 @@ pub mod map;
 pub mod narration;
 mod options;
 mod page;
+pub mod racer;
 pub mod scrubber;
 mod settings;
 mod source;
@@ -32,7 +33,8 @@ use super::paint::{Theme, Viewport};
 use super::session::Session;
 use super::watch::Mode;
 pub use crate::interface::display::{Layer, Panel};
-use crate::sim::{Simulation, Stage};
+use crate::interface::text::among;
+use crate::sim::{Rounds, Simulation, Stage};
 
 /// All that a panel may draw from.
 #[derive(Clone, Copy)]
@@ -43,6 +45,12 @@ pub struct Scene<'a> {
     pub mode: &'a Mode,
     pub page: Option<&'a PageText>,
     pub theme: &'a Theme,
+}
+
+/// A reward or value, with the digits that its landscape calls for.
+fn reward_text(rounds: &Rounds, reward: f64) -> String {
+    let (low, high) = rounds.source.range();
+    among(reward, high - low)
 }
 
 /// The rows that a panel cannot do without, and the most that it can use.

@@ -1,6 +1,7 @@
 //! One line of plain words on what just happened, and why.
 
-use crate::interface::text::{counted, figure, rough};
+use super::reward_text;
+use crate::interface::text::{counted, figure};
 use crate::interface::{Axes, Ending, Event, Motive, SubspaceChange, Tile};
 use crate::math::mdp::{Action, State};
 use crate::math::{Cell, Move};
@@ -49,7 +50,7 @@ fn of_round(run: &Simulation, rounds: &Rounds, axes: &Axes) -> String {
     let (options, here, reason) = (&rounds.candidates, axes.name(rounds.here), run.view().reason());
     match rounds.phase {
         _ if run.is_finished() => {
-            let (reward, best, samples) = (rough(rounds.reward()), rough(rounds.target.range().1), counted(run.record().samples, "sample"));
+            let (reward, best, samples) = (reward_text(rounds, rounds.reward()), reward_text(rounds, rounds.target.range().1), counted(run.record().samples, "sample"));
             format!("The run ends on {here}, worth {reward}, after {samples}. The best cell is worth {best}.")
         }
         None if run.setup().agent.sees_target => format!("The agent starts at {here}, and is allowed to see the target."),
@@ -58,25 +59,25 @@ fn of_round(run: &Simulation, rounds: &Rounds, axes: &Axes) -> String {
             let hops = || options.iter().flat_map(|option| &option.hops);
             let random = hops().filter(|hop| hop.motive == Motive::Random).count();
             let (options, planned) = (counted(options.len(), "option"), counted(hops().count() - random, "move"));
-            format!("The agent imagines {options} in the source, for free: {planned} by its policy and {random} at random.")
+            format!("The agent imagines {options} for free: {planned} by its policy (filled arrows) and {random} at random.")
         }),
         Some(Phase::Sample) => {
             let readings = || options.iter().flat_map(|option| option.measured.iter().copied());
             match (readings().reduce(f64::min), readings().reduce(f64::max), readings().count()) {
-                (Some(only), _, 1) => format!("One real sample of the target reads {}.", rough(only)),
+                (Some(only), _, 1) => format!("One real sample of the target reads {}.", reward_text(rounds, only)),
                 (Some(low), Some(high), count) if count == options.len() => {
-                    format!("{count} real samples, one where each option ends, read from {} to {}.", rough(low), rough(high))
+                    format!("{count} real samples, one where each option ends, read from {} to {}.", reward_text(rounds, low), reward_text(rounds, high))
                 }
-                (Some(low), Some(high), count) => format!("{count} real samples along the options read from {} to {}.", rough(low), rough(high)),
+                (Some(low), Some(high), count) => format!("{count} real samples along the options read from {} to {}.", reward_text(rounds, low), reward_text(rounds, high)),
                 _ => "This agent takes no samples.".to_owned(),
             }
         }
-        Some(Phase::Learn) => reason.unwrap_or_else(|| of_learning(run.events())),
+        Some(Phase::Learn) => reason.unwrap_or_else(|| of_learning(rounds, run.events())),
         Some(Phase::Choose) => of_choice(rounds, reason, &here),
     }
 }
 
-fn of_learning(events: &[Event]) -> String {
+fn of_learning(rounds: &Rounds, events: &[Event]) -> String {
     let change = |event: &Event| {
         if let Event::Updated { before, after, .. } = *event { Some((before, after)) } else { None }
     };
@@ -89,8 +90,8 @@ fn of_learning(events: &[Event]) -> String {
             let effect = if after < before { "less" } else { "more" };
             format!(
                 "Each sample updates Q for its option's last move. One goes from {} to {}: it is now {effect} tempting.",
-                rough(before),
-                rough(after)
+                reward_text(rounds, before),
+                reward_text(rounds, after)
             )
         }
         None => "This agent has nothing to update.".to_owned(),
@@ -105,12 +106,16 @@ fn of_choice(rounds: &Rounds, reason: Option<String>, here: &str) -> String {
     match (reason, option.final_reward()) {
         (Some(reason), _) => format!("Option {number} {verb} {here}. {reason}"),
         (None, Some(reward)) if Some(reward) == best && rounds.candidates.len() > 1 => {
-            let (reward, predicted) = (rough(reward), rough(rounds.predicted(option)));
+            let (reward, predicted) =
+                (reward_text(rounds, reward), reward_text(rounds, rounds.predicted(option)));
             format!(
                 "Option {number} measured best ({reward}; the model predicted {predicted}), so the agent {verb} {here}."
             )
         }
-        _ => format!("The agent {verb} {here}, which is really worth {}.", rough(rounds.reward())),
+        _ => format!(
+            "The agent {verb} {here}, which is really worth {}.",
+            reward_text(rounds, rounds.reward())
+        ),
     }
 }
 

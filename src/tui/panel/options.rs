@@ -11,8 +11,7 @@ use ratatui::layout::Rect;
 use ratatui::style::Stylize;
 use ratatui::text::{Line, Span};
 
-use super::{Height, Scene};
-use crate::interface::text::rough;
+use super::{Height, Scene, reward_text};
 use crate::interface::{Candidate, Hop, Motive, Probe};
 use crate::sim::{Rounds, Stage};
 use crate::tui::paint::Rgb;
@@ -38,9 +37,10 @@ pub fn draw(scene: &Scene, area: Rect, buffer: &mut Buffer) {
         (false, _) => ["model", if sums { "sum" } else { "sample" }],
     };
     let numbers = |option: &Candidate| {
-        let measured = (!option.measured.is_empty()).then(|| rough(option.measured.iter().sum()));
+        let measured = (!option.measured.is_empty())
+            .then(|| reward_text(rounds, option.measured.iter().sum()));
         [
-            rough(rounds.predicted(option)),
+            reward_text(rounds, rounds.predicted(option)),
             measured.unwrap_or(if option.probe == Probe::Nothing { "" } else { "?" }.to_owned()),
         ]
     };
@@ -69,7 +69,13 @@ pub fn draw(scene: &Scene, area: Rect, buffer: &mut Buffer) {
         .map(|option| axes.name(option.end()).chars().count())
         .max()
         .unwrap_or(0);
-    let room = usize::from(inner.width).saturating_sub(4 + place + first + second + 5);
+    let for_moves =
+        |place: usize| usize::from(inner.width).saturating_sub(4 + place + first + second + 4);
+    // The map also shows where an option ends, so that column is the first to go.
+    let moves_wanted =
+        rounds.candidates.iter().map(|option| option.hops.len()).max().unwrap_or(0).clamp(4, 8);
+    let place = if for_moves(place + 1) >= moves_wanted { place + 1 } else { 0 };
+    let room = for_moves(place);
     let line = |(position, option): (usize, &Candidate)| {
         let mut line = Line::from(vec![
             chip(format!(" {} ", option_symbol(position)), of_option(position)),
@@ -77,7 +83,8 @@ pub fn draw(scene: &Scene, area: Rect, buffer: &mut Buffer) {
         ]);
         line.extend(moves(option, of_option(position), room));
         let ([predicted, measured], end) = (numbers(option), axes.name(option.end()));
-        let figures = Span::from(format!(" {end:>place$} {predicted:>first$} {measured:>second$}"));
+        let figures =
+            Span::from(format!("{end:>place$.place$} {predicted:>first$} {measured:>second$}"));
         line.push_span(" ".repeat((4 + room).saturating_sub(line.width())));
         line.extend(emphasised(figures, position, scene, rounds));
         line

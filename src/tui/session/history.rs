@@ -16,6 +16,8 @@ struct Revision {
 pub struct History {
     undo: Vec<Revision>,
     redo: Vec<Revision>,
+    /// How many of the user's later changes the latest one pushed out of the script.
+    displaced: usize,
 }
 
 impl Session {
@@ -32,8 +34,17 @@ impl Session {
         self.stop();
         self.check(&input)?;
         self.history.redo.clear();
+        let is_displaced = |old: &&Stamped| {
+            old.at > self.moment() && !old.scheduled && !matches!(old.input, Input::Choose(_))
+        };
+        self.history.displaced += self.script.iter().filter(is_displaced).count();
         self.follow(branched(&self.script, self.moment(), input));
         Ok(())
+    }
+
+    /// The number of later changes that have given way since this was last asked.
+    pub fn take_displaced(&mut self) -> usize {
+        std::mem::take(&mut self.history.displaced)
     }
 
     fn check(&self, input: &Input) -> Result<(), String> {

@@ -57,7 +57,7 @@ fn rewinding_takes_an_edit_back_and_replaying_repeats_it() {
 fn undo_restores_a_future_that_an_edit_in_the_past_displaced() {
     let mut pilot = Pilot::open("home", MEDIUM);
     let later = pilot.press("n").press(SOFA).press("n*2").frame();
-    pilot.press("Home e Left Enter Esc n*3");
+    pilot.press("Home e Left Enter").sees("without 2 changes that you made later").press("Esc n*3");
     assert_eq!([pilot.tile(4, 5), pilot.tile(5, 5)], ["furniture", "floor"]);
     assert!(pilot.press("u n*3").frame() == later);
     assert_eq!(pilot.press("U").tile(4, 5), "furniture");
@@ -184,6 +184,19 @@ fn nothing_is_overwritten_or_discarded_without_asking() {
     pilot.press("w").answer(path.to_str().unwrap()).press("y");
     assert!(std::fs::read_to_string(&path).unwrap().contains("furniture"));
     assert_eq!(pilot.request_of('q'), Some(Request::Quit));
+}
+
+#[test]
+fn quitting_from_a_comparison_does_not_offer_to_save_the_wrong_run() {
+    let mut pilot = Pilot::open("four-rooms", SMALL);
+    pilot
+        .press("e Enter Esc c")
+        .answer("2 taprl")
+        .sees("samples")
+        .press("q")
+        .sees("Esc goes back to")
+        .lacks("w saves");
+    pilot.press("w").sees("Esc goes back to").press("n Esc q").sees("w saves");
 }
 
 #[test]

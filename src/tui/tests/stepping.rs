@@ -23,7 +23,12 @@ fn a_round_phase_by_phase() {
 fn the_metamaterial_at_three_sizes() {
     for size in [SMALL, MEDIUM, LARGE] {
         let mut pilot = Pilot::open("metamaterial", size);
-        pilot.press("n*8 Space*2").sees("stand-in").sees("lens").sees("options").sees("optimum");
+        pilot
+            .press("n*8 Space*2")
+            .sees("stand-in")
+            .sees("lens")
+            .sees("options")
+            .sees("optimal path");
         assert_snapshot!(format!("metamaterial_{size}"), pilot.text());
     }
     Pilot::open("metamaterial", SMALL).sees("pooled 2×2");
@@ -118,7 +123,7 @@ fn settings_change_in_mid_run_and_rewinding_takes_them_back() {
     let mut pilot = Pilot::open("four-rooms", MEDIUM);
     pilot.press("n*2 s Enter").answer("0").press("Down Left*2 Down Right Esc Space");
     pilot
-        .sees("imagines 3 options in the source, for free: 24 moves by its policy and 0 at random")
+        .sees("imagines 3 options for free: 24 moves by its policy (filled arrows) and 0 at random")
         .sees("samples 10/79");
     pilot.press("Home Space").sees("imagines 5 options").sees("samples 0/125");
     pilot.press("s Enter").answer("7").sees("`epsilon` is 7, but must be a number from 0 to 1");
@@ -161,7 +166,7 @@ fn racers_keep_pace_and_rewind_together() {
         .answer("taprl:epsilon=0")
         .press("Space")
         .sees("TAPRL epsilon=0")
-        .sees("35 moves by its policy and 0 at random");
+        .sees("35 moves by its policy (filled arrows) and 0 at random");
 }
 
 #[test]
@@ -181,6 +186,8 @@ fn a_person_picks_options_and_is_scored_against_taprl() {
         .press("Enter")
         .sees("round 2/25")
         .sees("Your turn");
+
+    pilot.press("Home Space 4 Enter").lacks("Your turn").sees("round 1/25").sees("mean");
 
     let mut pilot = Pilot::open_with(Some("home"), manual, Theme::default(), MEDIUM);
     pilot
@@ -220,4 +227,31 @@ fn the_screen_is_saved_as_a_picture() {
     assert!(std::fs::read_to_string(svg).unwrap().contains("★"));
     assert!(std::fs::read(png).unwrap().starts_with(b"\x89PNG"));
     pilot.press("W").answer("a.gif").sees("must end in .png or .svg");
+}
+
+#[test]
+fn with_no_alarm_ahead_the_run_stays_where_it_is() {
+    let few = Overrides { set: vec!["episodes=3".into()], ..Overrides::default() };
+    Pilot::open_with(Some("home"), few, Theme::default(), SMALL)
+        .press("Space*2 a")
+        .sees("No alarm comes")
+        .sees("episode 1/3  step 2");
+}
+
+#[test]
+fn tables_of_any_shape_and_scale_keep_their_axes_and_digits() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("odd.csv");
+    for (offset, unit, top) in [(1000.0, 1e-4, "1000.007"), (0.0, -1e-13, "-7.1e-12")] {
+        let row = |cell: u32| {
+            format!(
+                "{},{},{}\n",
+                1550.0 + f64::from(cell % 4) / 1000.0,
+                cell / 4,
+                offset + unit * f64::from(cell)
+            )
+        };
+        std::fs::write(&path, (0..72).map(row).collect::<String>()).unwrap();
+        Pilot::open(path.to_str().unwrap(), SMALL).press("n").sees(top).sees("1550.003").sees(" ★");
+    }
 }

@@ -1,7 +1,7 @@
 //! The editor's tools, and the input that each makes of a cell.
 
 use super::looking::cycled;
-use crate::interface::text::rough;
+use crate::interface::text::among;
 use crate::interface::{Plan, Tile};
 use crate::math::Cell;
 use crate::math::random::Stream;
@@ -129,8 +129,14 @@ impl Editor {
             Tool::Erase => "Enter clears the cell.".to_owned(),
             Tool::Drag => "Enter picks a piece up.".to_owned(),
             Tool::Subgoal => "Enter makes an option to get here.".to_owned(),
-            Tool::Prize => format!("Enter paints {}; {brush}.", rough(self.extremes.0)),
-            Tool::Wall => format!("Enter paints {}; {brush}.", rough(self.extremes.1)),
+            Tool::Prize => format!(
+                "Enter paints {}; {brush}.",
+                among(self.extremes.0, self.extremes.0 - self.extremes.1)
+            ),
+            Tool::Wall => format!(
+                "Enter paints {}; {brush}.",
+                among(self.extremes.1, self.extremes.0 - self.extremes.1)
+            ),
             Tool::Raise | Tool::Lower => format!("By a tenth of the range; {brush}."),
             Tool::Start => "Enter restarts the run from here.".to_owned(),
         }

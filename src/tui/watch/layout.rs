@@ -12,20 +12,28 @@ use ratatui::layout::{Constraint, Layout, Rect, Size};
 use ratatui::text::Line;
 
 use super::{Mode, Watch};
-use crate::interface::text::{counted, figure, rough};
 use crate::sim::{Simulation, Stage};
 use crate::tui::paint::colour::{ACCENT, of_contender};
-use crate::tui::paint::text::{below, chip, clipped, coloured, indented, row, write};
+use crate::tui::paint::text::{below, chip, coloured, indented, row, write};
 use crate::tui::paint::{Theme, Viewport};
-use crate::tui::panel::{Panel, Scene, arrange, header, lane_letter, map, narration, scrubber};
+use crate::tui::panel::map::{self, Fit};
+use crate::tui::panel::{Panel, Scene, arrange, header, lane_letter, narration, racer, scrubber};
 use crate::tui::screen::Chrome;
+use crate::tui::session::Lane;
 
 /// The panels get at least this many columns, and never fewer than this share of the width.
 const SIDE_WIDTH: u16 = 36;
+const SIDE_WIDTH_IN_RACE: u16 = 32;
 const SIDE_SHARE: f64 = 0.3;
+
+/// The fewest rows that are worth giving to a chart beneath a race.
+const CHART_ROWS: u16 = 9;
 
 /// In projector mode, there are only this many panels.
 const FEW_PANELS: usize = 2;
+
+/// The panels that were drawn, and everywhere that cells are shown.
+type Drawn = (Vec<(Panel, Rect)>, Vec<Viewport>);
 
 impl Watch {
     fn scene<'a>(&'a self, run: &'a Simulation, theme: &'a Theme) -> Scene<'a> {
@@ -33,127 +41,123 @@ impl Watch {
         Scene { session: &self.session, run, look: &self.look, mode: &self.mode, page, theme }
     }
 
-    /// Draws everything above the hint bar, and returns where cells are shown.
-    pub(super) fn draw_run(
-        &mut self,
-        chrome: &Chrome,
-        area: Rect,
-        buffer: &mut Buffer,
-    ) -> Vec<Viewport> {
+    /// Draws everything above the hint bar.
+    pub(super) fn draw_run(&mut self, chrome: &Chrome, area: Rect, buffer: &mut Buffer) {
         let scene = self.scene(self.session.person().unwrap_or(self.session.run()), chrome.theme);
-        let lanes = self.session.lanes.len() as u16;
-        // On a projector, cells too small to see from the back give way to a larger lens.
-        let favours_lens = chrome.theme.projector
-            && lanes == 1
-            && map::measure(&scene, area.as_size()).0 < 2.0
-            && Panel::Lens.applies(&scene);
-        let share = if favours_lens && area.width >= 100 { 0.5 } else { SIDE_SHARE };
-        let side = (SIDE_WIDTH - 4 * (lanes - 1))
-            .max((f64::from(area.width) * share) as u16)
-            .min(area.width / 2);
         let legend_rows = u16::from(matches!(scene.run.stage(), Stage::Episodes(_)));
-        let room = |message_rows: u16| {
-            Size::new(
-                (area.width - side) / lanes - 1,
-                area.height - 2 - legend_rows - message_rows - (lanes - 1),
-            )
+        let rows = |message_rows| {
+            let [header, legend, message] = [2, legend_rows, message_rows].map(Constraint::Length);
+            Layout::vertical([header, Constraint::Fill(1), legend, message]).areas::<4>(area)
         };
         // The narration gives up its second row where that lets a wide window show a larger map.
-        let gains = area.width >= 110
-            && lanes == 1
-            && map::measure(&scene, room(1)).0 >= 1.5 * map::measure(&scene, room(2)).0;
-        let message_rows = if gains { 1 } else { 2 };
-        let (scale, map_width) = map::measure(&scene, room(message_rows));
+        let scale_with = |message_rows| fit_beside_panels(&scene, rows(message_rows)[1]).scale;
+        let gains =
+            area.width >= 110 && !self.session.is_race() && scale_with(1) >= 1.5 * scale_with(2);
+        let [top, body, legend, message] = rows(if gains { 1 } else { 2 });
 
-        let rows = [
-            Constraint::Length(2),
-            Constraint::Fill(1),
-            Constraint::Length(legend_rows),
-            Constraint::Length(message_rows),
-        ];
-        let [top, body, legend, message] = Layout::vertical(rows).areas(area);
+        header::draw(&scene, top, buffer);
+        let draw_body = if self.session.is_race() { Self::draw_race } else { Self::draw_alone };
+        let (panels, maps) = draw_body(self, &scene, body, buffer);
         if let Stage::Episodes(episodes) = scene.run.stage() {
             write(map::legend(&scene, episodes, legend.width), legend, buffer);
         }
-        header::draw(&scene, top, buffer);
-        let slot = map_width + if (map_width + 2) * lanes + side + 6 <= area.width { 2 } else { 1 };
-        let panels = arrange(
-            &self.wanted_panels(&scene, scale, area.width >= 180),
-            &scene,
-            indented(body, slot * lanes),
-        );
-        let lens =
-            panels.iter().filter_map(|&(panel, area)| panel.draw(&scene, area, buffer)).last();
-
-        let mut maps = Vec::new();
-        for (position, lane) in self.session.lanes.iter().enumerate() {
-            let (scene, area) = (
-                self.scene(lane.run(), chrome.theme),
-                Rect { width: map_width, ..indented(body, slot * position as u16) },
-            );
-            if self.session.is_race() {
-                let tag = chip(format!(" {} ", lane_letter(position)), of_contender(position));
-                let label = clipped(&lane.contender.label(), map_width.saturating_sub(4));
-                write(
-                    [vec![tag, " ".into(), coloured(label, of_contender(position))]],
-                    area,
-                    buffer,
-                );
-                maps.push(map::draw(
-                    &scene,
-                    Some(&standing(lane.run())),
-                    None,
-                    below(area, 1),
-                    buffer,
-                ));
-            } else {
-                maps.push(map::draw(&scene, None, lens.as_ref(), area, buffer));
-            }
-        }
         self.draw_narration(chrome, message, buffer);
         self.targets.panels = panels.into_iter().map(|(panel, _)| panel).collect();
-        maps.into_iter().chain(lens).collect()
+        self.targets.maps = maps;
     }
 
-    /// The panels worth showing beside a map drawn at `scale`, most wanted first.
-    fn wanted_panels(&self, scene: &Scene, scale: f64, is_wide: bool) -> Vec<Panel> {
-        let is_race = self.session.is_race();
+    fn draw_alone(&self, scene: &Scene, body: Rect, buffer: &mut Buffer) -> Drawn {
+        let fit = fit_beside_panels(scene, body);
+        let gap = if body.width - fit.size.width > 48 { 2 } else { 1 };
+        let wanted = self.wanted_panels(scene, fit.scale < 2.0, body.width >= 180);
+        let panels = arrange(&wanted, scene, indented(body, fit.size.width + gap));
+        let lens = draw_panels(&panels, scene, buffer);
+        let map = map::draw(
+            scene,
+            &fit,
+            None,
+            lens.as_ref(),
+            Rect { width: fit.size.width, ..body },
+            buffer,
+        );
+        (panels, [map].into_iter().chain(lens).collect())
+    }
+
+    /// The chart goes beneath the maps if there is room. If it is all there is, they take the whole width.
+    fn draw_race(&self, scene: &Scene, body: Rect, buffer: &mut Buffer) -> Drawn {
+        let mut wanted = self.wanted_panels(scene, false, false);
+        let beside = fit_beside_panels(scene, below(body, 1));
+        let across = Fit::of(
+            scene,
+            Size::new(body.width / 2 - 1, body.height.saturating_sub(1 + CHART_ROWS)),
+        );
+        let spreads = wanted == [Panel::Chart] && across.scale >= beside.scale;
+        let (fit, slot) =
+            if spreads { (across, body.width / 2) } else { (beside, beside.size.width + 1) };
+
+        let (side, beneath) = (
+            indented(body, 2 * slot),
+            below(Rect { width: 2 * slot - 1, ..body }, 1 + fit.size.height),
+        );
+        let chart = wanted
+            .iter()
+            .position(|&panel| panel == Panel::Chart)
+            .filter(|_| beneath.height >= CHART_ROWS);
+        let chart = chart.map(|position| (wanted.remove(position), beneath));
+        let panels: Vec<_> = arrange(&wanted, scene, side).into_iter().chain(chart).collect();
+        let lens = draw_panels(&panels, scene, buffer);
+
+        let draw_lane = |(position, lane): (usize, &Lane)| {
+            let area = Rect {
+                width: fit.size.width,
+                height: 1 + fit.size.height,
+                ..indented(body, slot * position as u16)
+            };
+            racer::draw(
+                &self.scene(lane.run(), scene.theme),
+                position,
+                &fit,
+                area.intersection(body),
+                buffer,
+            )
+        };
+        let maps = self.session.lanes.iter().enumerate().map(draw_lane).chain(lens).collect();
+        (panels, maps)
+    }
+
+    /// The panels worth showing, most wanted first.
+    fn wanted_panels(&self, scene: &Scene, needs_lens: bool, is_wide: bool) -> Vec<Panel> {
         let is_useful = |panel: &Panel| match panel {
-            Panel::Lens => scale < 2.0 && !is_race,
-            Panel::Options => !is_race || self.session.person().is_some(),
+            Panel::Lens => needs_lens,
+            Panel::Options => !self.session.is_race() || self.session.person().is_some(),
             Panel::Chart => true,
             // Its height varies from cell to cell, which would make a narrow side jump about.
-            Panel::Inspector => matches!(self.mode, Mode::Inspecting) || is_wide && !is_race,
-            _ => !is_race,
+            Panel::Inspector => matches!(self.mode, Mode::Inspecting) || is_wide,
+            _ => !self.session.is_race(),
         };
+        let for_cursor: &[Panel] = match self.mode {
+            Mode::Inspecting => &[Panel::Inspector, Panel::Lens],
+            Mode::Editing(_) => &[Panel::Lens],
+            _ => &[],
+        };
+        let asked_for = [Panel::Tools, Panel::Settings]
+            .into_iter()
+            .chain(self.look.featured)
+            .chain([Panel::Page]);
         let usual = self
             .look
             .only
             .clone()
             .unwrap_or_else(|| Panel::OPTIONAL.into_iter().filter(is_useful).collect());
-        let for_cursor =
-            [Panel::Inspector, Panel::Lens].into_iter().filter(|panel| match self.mode {
-                Mode::Inspecting => is_useful(panel),
-                Mode::Editing(_) => *panel == Panel::Lens && is_useful(panel),
-                _ => false,
-            });
         let mut wanted = Vec::new();
-        for panel in [Panel::Tools, Panel::Settings]
-            .into_iter()
-            .chain(self.look.featured)
-            .chain([Panel::Page])
-            .chain(for_cursor)
-            .chain(usual)
-        {
+        for panel in asked_for.chain(for_cursor.iter().copied().filter(is_useful)).chain(usual) {
             if !wanted.contains(&panel) && panel.applies(scene) {
                 wanted.push(panel);
             }
         }
-        wanted.truncate(if scene.theme.projector {
-            FEW_PANELS + usize::from(self.lesson.is_some())
-        } else {
-            usize::MAX
-        });
+        if scene.theme.projector {
+            wanted.truncate(FEW_PANELS + usize::from(self.lesson.is_some()));
+        }
         wanted
     }
 
@@ -161,27 +165,27 @@ impl Watch {
     pub(super) fn next_hidden_panel(&self) -> Option<Panel> {
         let theme = Theme::default();
         let scene = self.scene(self.session.run(), &theme);
-        let after = self
-            .look
-            .featured
-            .and_then(|featured| Panel::OPTIONAL.iter().position(|&panel| panel == featured));
-        let mut rest = Panel::OPTIONAL.into_iter().skip(after.map_or(0, |position| position + 1));
+        let featured = Panel::OPTIONAL.iter().position(|&panel| Some(panel) == self.look.featured);
+        let mut rest =
+            Panel::OPTIONAL.into_iter().skip(featured.map_or(0, |position| position + 1));
         rest.find(|panel| !self.targets.panels.contains(panel) && panel.applies(&scene))
     }
 
     fn draw_narration(&self, chrome: &Chrome, area: Rect, buffer: &mut Buffer) {
-        if self.session.is_travelling() {
+        let (session, run) = (&self.session, self.session.run());
+        if session.is_travelling() {
             return chrome.message("Running ahead… Esc stops here.", area, buffer);
         }
-        if !self.session.is_race() || chrome.toast.is_some() {
-            let is_newcomer = self.session.run().tick() == 0
-                && self.lesson.is_none()
-                && self.session.script().is_empty()
-                && self.session.person().is_none();
-            let hint = if is_newcomer { " Press Space." } else { "" };
-            return chrome.message(&(narration::of(self.session.run()) + hint), area, buffer);
+        if !session.is_race() || chrome.toast.is_some() {
+            let is_untouched = run.tick() == 0 && session.script().is_empty();
+            let hint = if is_untouched && self.lesson.is_none() && session.person().is_none() {
+                " Press Space."
+            } else {
+                ""
+            };
+            return chrome.message(&(narration::of(run) + hint), area, buffer);
         }
-        for (position, lane) in self.session.lanes.iter().enumerate() {
+        for (position, lane) in session.lanes.iter().enumerate() {
             let line = row(area, position as u16);
             write([chip(lane_letter(position).to_string(), of_contender(position))], line, buffer);
             chrome.message(&narration::of(lane.run()), indented(line, 2), buffer);
@@ -193,34 +197,31 @@ impl Watch {
         let width = row.width / 5;
         self.targets.scrubber = indented(row, row.width - width);
         scrubber::draw(&self.session, self.targets.scrubber, buffer);
-        let speed = Line::from(coloured(
-            self.player.speed().map(|speed| format!("▶ {speed}/s ")).unwrap_or_default(),
-            ACCENT,
-        ));
+        let speed = self.player.speed().map(|speed| format!("▶ {speed}/s "));
+        let speed = Line::from(coloured(speed.unwrap_or_default(), ACCENT));
         let taken = width + speed.width() as u16;
         write([speed], indented(row, row.width.saturating_sub(taken)), buffer);
         taken
     }
 }
 
-/// How a racer is doing, in a few words.
-fn standing(run: &Simulation) -> String {
-    let scores = &run.record().scores;
-    let mean = (!scores.is_empty())
-        .then(|| scores.iter().map(|score| score.reward).sum::<f64>() / scores.len() as f64);
-    let mean = mean.map(|mean| format!(", mean {}", rough(mean))).unwrap_or_default();
-    match run.stage() {
-        Stage::Episodes(_)
-            if run.record().samples == 0
-                && run.tick() > 0
-                && let Some((label, value)) = run.view().facts().first() =>
-        {
-            format!("{label} {value}")
-        }
-        Stage::Rounds(rounds) => format!("now {}{mean}", rough(rounds.reward())),
-        Stage::Episodes(episodes) if episodes.target.discount() < 1.0 => {
-            format!("{}, {} in all", counted(episodes.actions, "step"), run.record().samples)
-        }
-        Stage::Episodes(episodes) => format!("return {}{mean}", figure(episodes.total)),
-    }
+/// How each lane's map fits in `body`, once the panels have their share.
+fn fit_beside_panels(scene: &Scene, body: Rect) -> Fit {
+    let (is_race, lanes) = (scene.session.is_race(), scene.session.lanes.len() as u16);
+    // On a projector, cells too small to see from the back give way to a larger lens.
+    let favours_lens = scene.theme.projector
+        && !is_race
+        && body.width >= 100
+        && Panel::Lens.applies(scene)
+        && Fit::of(scene, body.as_size()).scale < 2.0;
+    let share = f64::from(body.width) * if favours_lens { 0.5 } else { SIDE_SHARE };
+    let side = (share as u16)
+        .max(if is_race { SIDE_WIDTH_IN_RACE } else { SIDE_WIDTH })
+        .min(body.width / 2);
+    Fit::of(scene, Size::new((body.width - side) / lanes - 1, body.height))
+}
+
+/// Returns the lens, if it is among them.
+fn draw_panels(panels: &[(Panel, Rect)], scene: &Scene, buffer: &mut Buffer) -> Option<Viewport> {
+    panels.iter().filter_map(|&(panel, area)| panel.draw(scene, area, buffer)).last()
 }

@@ -31,6 +31,8 @@ use super::opening::Opening;
 use super::panel::{Layer, PageText};
 use super::screen::{Chrome, Placement, Reply, Screen, Topic};
 use super::session::Session;
+use crate::interface::Value;
+use crate::interface::text::counted;
 use crate::scenario::MAX_SEED;
 use crate::sim::{Goal, Stage};
 
@@ -87,7 +89,16 @@ impl Watch {
             Command::Back => session.step_back(),
             Command::NextPeriod => session.hurry_to(session.next_period()),
             Command::PreviousPeriod => session.go_to(session.previous_period()),
-            Command::NextAlarm => session.head_for(Goal::Alarms(session.run().record().alarms + 1)),
+            Command::NextAlarm => {
+                let (from, alarms) = (session.moment(), session.run().record().alarms);
+                session.hurry_to(Goal::Alarms(alarms + 1));
+                if !session.is_travelling() && session.run().record().alarms == alarms {
+                    session.go_to(Goal::Moment(from));
+                    return Reply::refuse(
+                        "No alarm comes in the rest of this run. Press e and change something.",
+                    );
+                }
+            }
             Command::PreviousAlarm => match session.previous_alarm() {
                 Some(alarm) => session.go_to(alarm),
                 None => return Reply::refuse("There has been no earlier alarm."),
@@ -106,6 +117,18 @@ impl Watch {
             _ => {}
         }
         Reply::Done
+    }
+
+    /// Follows any command up, and speaks if it cost the user edits that lay ahead.
+    fn follow_up(&mut self, reply: Reply) -> Reply {
+        self.trace_footprint();
+        match (reply, self.session.take_displaced()) {
+            (Reply::Done, displaced @ 1..) => Reply::say(format!(
+                "This starts a new future, without {} that you made later. u undoes it.",
+                counted(displaced, "change")
+            )),
+            (reply, _) => reply,
+        }
     }
 
     /// Closes the innermost thing that is open.
@@ -182,8 +205,7 @@ impl Screen for Watch {
             (Close, _) => self.close(),
             _ => self.change_look(command),
         };
-        self.trace_footprint();
-        reply
+        self.follow_up(reply)
     }
 
     fn answer(&mut self, topic: Topic, text: &str) -> Reply {
@@ -196,15 +218,17 @@ impl Screen for Watch {
                 Ok(run) => Reply::SaveRun { path: format!("{text}.toml").into(), text: run },
                 Err(error) => Reply::refuse(error.to_string()),
             },
-            Topic::Setting(param) => self.set(param, &crate::interface::Value::parse(text)),
+            Topic::Setting(param) => {
+                let reply = self.set(param, &Value::parse(text));
+                self.follow_up(reply)
+            }
             _ => self.take_agents(topic, text).unwrap_or_else(Reply::refuse),
         }
     }
 
     fn point(&mut self, mouse: MouseEvent) -> Reply {
         let reply = self.follow_mouse(mouse);
-        self.trace_footprint();
-        reply
+        self.follow_up(reply)
     }
 
     fn work(&mut self, now: Instant, deadline: Option<Instant>) -> Option<Instant> {
@@ -214,7 +238,7 @@ impl Screen for Watch {
     }
 
     fn draw(&mut self, chrome: &Chrome, area: Rect, buffer: &mut Buffer) {
-        self.targets.maps = self.draw_run(chrome, area, buffer);
+        self.draw_run(chrome, area, buffer);
     }
 
     fn draw_status(&mut self, row: Rect, buffer: &mut Buffer) -> u16 {

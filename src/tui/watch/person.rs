@@ -1,12 +1,18 @@
 //! A person's moves, when they are the agent.
 
 use super::Watch;
-use crate::sim::{Input, Phase, Stage};
+use crate::sim::{Goal, Input, Moment, Phase, Simulation, Stage};
 use crate::tui::command::Command;
 use crate::tui::screen::Reply;
 
 impl Watch {
     pub(super) fn play_by_hand(&mut self, command: Command) -> Reply {
+        // A choice made on seeing the options holds, though the round has phases to go first.
+        let is_early = |run: &Simulation| !run.candidates().is_empty() && !run.is_between_periods();
+        if self.look.option.is_some() && self.session.person().is_some_and(is_early) {
+            let period = self.session.moment().period;
+            self.session.go_to(Goal::Moment(Moment { period, step: Phase::Learn as u32 + 1 }));
+        }
         let Some(run) = self.session.person() else { return Reply::Ignored };
         let is_ready = match run.stage() {
             Stage::Rounds(rounds) => rounds.phase == Some(Phase::Learn),

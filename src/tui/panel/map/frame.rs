@@ -1,15 +1,16 @@
 //! What surrounds a map: its axes in real units, and its colour scale.
 
 use ratatui::buffer::Buffer;
-use ratatui::layout::Rect;
+use ratatui::layout::{Margin, Rect};
+use ratatui::style::Style;
 use ratatui::text::Line;
 use unicode_width::UnicodeWidthStr;
 
-use crate::interface::text::exact;
+use crate::interface::text::{among, exact, plain};
 use crate::interface::{Axes, Axis};
 use crate::math::{Cell, Shape};
 use crate::tui::paint::text::{clipped, muted, write};
-use crate::tui::paint::{Canvas, Scale, Theme, Viewport};
+use crate::tui::paint::{Canvas, Ramp, Scale, Theme, Viewport};
 
 /// The columns that a colour scale takes, with its gap.
 pub const SCALE_WIDTH: u16 = 5;
@@ -24,12 +25,19 @@ pub struct Margins {
 }
 
 impl Margins {
-    pub fn for_chart(axes: &Axes) -> Self {
+    /// Room for `axes`, and for a colour scale over `range`.
+    pub fn for_chart(axes: &Axes, range: (f64, f64)) -> Self {
         let ticks = &axes.y.ticks;
         let samples =
             [0, 1, ticks.len() / 2, ticks.len() - 1].into_iter().filter(|&row| row < ticks.len());
         let widest = samples.map(|row| tick(&axes.y, row as u16).len()).max().unwrap_or(0);
-        Self { left: widest.max(2) as u16 + 1, right: SCALE_WIDTH, top: 0, bottom: 1 }
+        let label = Scale::new(Ramp::Reward, range).labels().map(|label| label.len() as u16 + 1);
+        Self {
+            left: widest.max(2) as u16 + 1,
+            right: SCALE_WIDTH.max(label[0]).max(label[1]),
+            top: 0,
+            bottom: 1,
+        }
     }
 
     pub fn inside(self, area: Rect) -> Rect {
@@ -41,25 +49,31 @@ impl Margins {
     }
 }
 
-/// A tick to five significant digits, which is all that a gutter has room for.
+/// A tick in full if that is short, and otherwise with the digits that the axis needs.
 fn tick(axis: &Axis, position: u16) -> String {
-    let value = axis.ticks[usize::from(position)];
-    exact(format!("{value:.4e}").parse().unwrap_or(value))
+    let (value, ticks) = (axis.ticks[usize::from(position)], &axis.ticks);
+    let (full, enough) = (exact(value), among(value, (ticks[0] - ticks[ticks.len() - 1]).abs()));
+    if full.len() <= enough.len() { full } else { enough }
 }
 
 /// What to say when `viewport` does not show every cell of `shape` exactly.
 pub fn note(viewport: &Viewport, shape: Shape) -> String {
     match viewport.pooling() {
-        _ if viewport.extent != shape => format!("{} of {shape}", viewport.extent),
+        1 if viewport.extent != shape => format!("{} of {shape}", viewport.extent),
         1 => String::new(),
+        pooling if viewport.extent != shape => format!("a part, pooled {pooling}×{pooling}"),
         pooling => format!("pooled {pooling}×{pooling}"),
     }
 }
 
 pub fn draw_axes(axes: &Axes, viewport: &Viewport, bounds: Rect, buffer: &mut Buffer) {
     let (map, first, last) = (viewport.area, viewport.origin, viewport.last());
-    let x_row = Rect::new(map.x, map.bottom(), map.width, 1).intersection(bounds);
     let (from, to) = (tick(&axes.x, first.x), tick(&axes.x, last.x));
+    // Under a narrow map the two ticks spread out, or they would read as one number.
+    let spread = ((from.len() + to.len()) as u16 + 2).saturating_sub(map.width).div_ceil(2);
+    let x_row = Rect::new(map.x, map.bottom(), map.width, 1)
+        .outer(Margin::new(spread, 0))
+        .intersection(bounds);
     let name = clipped(
         &axes.x.label(),
         map.width.saturating_sub(2 * (from.len().max(to.len()) as u16 + 1)),
@@ -80,10 +94,11 @@ pub fn draw_axes(axes: &Axes, viewport: &Viewport, bounds: Rect, buffer: &mut Bu
         )
     };
     // The name runs down the gutter a letter to a row, and the unit follows whole.
-    let mut name: Vec<String> = clipped(&axes.y.name, map.height.saturating_sub(4))
-        .chars()
-        .map(|letter| format!("{letter} "))
-        .collect();
+    let mut name: Vec<String> =
+        plain(&axes.y.name).chars().map(|letter| format!("{letter} ")).collect();
+    if name.len() + 2 > map.height.into() {
+        name.truncate(usize::from(map.height >= 3));
+    }
     if (1..=gutter.width.into()).contains(&axes.y.unit.width())
         && name.len() + 6 <= map.height.into()
     {
@@ -109,7 +124,14 @@ pub fn draw_scale(scale: &Scale, theme: &Theme, map: Rect, bounds: Rect, buffer:
         canvas.fill([(left, top + down), (left + 1, top + down)], colour, 1.0);
     }
     canvas.show(theme, buffer);
-    let [low, high] = scale.labels();
-    write([high], column, buffer);
-    write([low], Rect { y: bar.bottom(), height: 1, ..column }.intersection(column), buffer);
+    // A label that is too long reaches back over the map: cut short, it would be another number.
+    for (label, y) in scale.labels().into_iter().zip([bar.bottom(), column.y]) {
+        let width = label.chars().count() as u16;
+        let x = column.x.min((bounds.right() + 1).saturating_sub(width));
+        write(
+            [Line::from(label).style(Style::reset())],
+            Rect::new(x, y, width, 1).intersection(buffer.area),
+            buffer,
+        );
+    }
 }

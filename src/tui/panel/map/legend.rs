@@ -32,6 +32,7 @@ pub fn legend(scene: &Scene, episodes: &Episodes, width: u16) -> Vec<Line<'stati
         (has_subspace, '▷', SUBSPACE, "source policy"),
         (has_option, '→', SUBSPACE, "option may start"),
         (has_option, '◇', FRONTIER, "it ends"),
+        (!has_option && !view.options().is_empty(), '◇', FRONTIER, "subgoal"),
         (
             true,
             things::robot_symbol(world.heading(episodes.state)),

@@ -27,20 +27,48 @@ pub use self::legend::legend;
 pub use self::preview::draw as draw_preview;
 use super::{Layer, Scene};
 use crate::sim::Stage;
-use crate::tui::paint::text::{below, heading, muted};
+use crate::tui::paint::text::{below, heading, muted, write};
 use crate::tui::paint::{Canvas, Viewport};
 
 /// A heading needs this much, however small the map.
 const HEADING_WIDTH: u16 = 26;
 
-fn margins(scene: &Scene, room: Size) -> Margins {
-    match scene.run.stage() {
-        // Racers give up their axes sooner: they are there to be compared, not read off.
-        Stage::Rounds(_) if room.width < if scene.session.is_race() { 44 } else { 40 } => {
-            Margins::default()
+/// How a map is best drawn in some room.
+#[derive(Clone, Copy)]
+pub struct Fit {
+    margins: Margins,
+    /// Pixels per cell.
+    pub scale: f64,
+    /// What it takes, with its heading and margins.
+    pub size: Size,
+}
+
+impl Fit {
+    pub fn of(scene: &Scene, room: Size) -> Self {
+        let Stage::Rounds(rounds) = scene.run.stage() else {
+            return Self::with(plan::margins(scene, room), scene, room);
+        };
+        let framed = Self::with(
+            Margins::for_chart(rounds.source.axes(), rounds.source.range()),
+            scene,
+            room,
+        );
+        // Racers are there to be compared rather than read off, so they give up their axes for size.
+        let bare = Self::with(Margins { bottom: 1, ..Margins::default() }, scene, room);
+        if scene.session.is_race() && bare.scale > framed.scale { bare } else { framed }
+    }
+
+    fn with(margins: Margins, scene: &Scene, room: Size) -> Self {
+        let inner = margins.inside(below(Rect::new(0, 0, room.width, room.height), 1));
+        let scale = scale_in(inner, scene);
+        let map =
+            Viewport::new(scene.run.setup().task.shape(), inner, scale, scene.run.here()).area;
+        let width = (map.width + margins.left + margins.right).max(HEADING_WIDTH).min(room.width);
+        Self {
+            margins,
+            scale,
+            size: Size::new(width, 1 + margins.top + map.height.max(3) + margins.bottom),
         }
-        Stage::Rounds(rounds) => Margins::for_chart(rounds.source.axes()),
-        Stage::Episodes(_) => plan::margins(scene, room),
     }
 }
 
@@ -52,39 +80,34 @@ fn scale_in(room: Rect, scene: &Scene) -> f64 {
     }
 }
 
-/// The scale at which the whole map would be drawn in `room`, and the width that it would then take.
-pub fn measure(scene: &Scene, room: Size) -> (f64, u16) {
-    let (shape, margins) = (scene.run.setup().task.shape(), margins(scene, room));
-    let inner = margins.inside(below(Rect::new(0, 0, room.width, room.height), 1));
-    let scale = scale_in(inner, scene);
-    let width = Viewport::new(shape, inner, scale, scene.run.here()).area.width
-        + margins.left
-        + margins.right;
-    (scale, width.max(HEADING_WIDTH).min(room.width))
-}
-
 /// Draws the map of `scene`. `title` replaces the layer's name, and `lens` is outlined.
 pub fn draw(
     scene: &Scene,
+    fit: &Fit,
     title: Option<&str>,
     lens: Option<&Viewport>,
     area: Rect,
     buffer: &mut Buffer,
 ) -> Viewport {
     let (run, look) = (scene.run, scene.look);
-    let (shape, margins) = (run.setup().task.shape(), margins(scene, area.as_size()));
+    let (shape, margins) = (run.setup().task.shape(), fit.margins);
     let inner = margins.inside(below(area, 1));
-    let scale = scale_in(inner, scene);
-    let mut viewport = Viewport::new(shape, inner, scale, look.anchor.unwrap_or(run.here()));
+    let mut viewport = Viewport::new(shape, inner, fit.scale, look.anchor.unwrap_or(run.here()));
     // A map hangs from its heading, unless there is so much room that it would look lost there.
     viewport.area.y = inner.y + (viewport.area.y - inner.y).saturating_sub(3);
 
+    let note = muted(frame::note(&viewport, shape));
+    // With no axis there, the row beneath has more room for the note than a narrow heading.
+    let is_bare = margins.left == 0 && margins.bottom > 0;
     heading(
         title.unwrap_or(look.layer.title(run)),
-        muted(frame::note(&viewport, shape)),
+        if is_bare { muted("") } else { note.clone() },
         area,
         buffer,
     );
+    if is_bare {
+        write([note], below(area, viewport.area.bottom() - area.y), buffer);
+    }
 
     let field = look.layer.field(run);
     let wall = u16::from(matches!(run.stage(), Stage::Episodes(_)) && margins.left > 0);

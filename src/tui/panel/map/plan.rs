@@ -7,7 +7,6 @@ use super::frame::{Margins, SCALE_WIDTH};
 use super::furnishing::{
     self as things, DESTINATION, FRONTIER, NOTICED, OBJECT, Palette, SUBSPACE, TRAIL, UNNOTICED,
 };
-use super::landscape::mark;
 use super::layer::Field;
 use crate::interface::{Plan, Tile, View};
 use crate::math::mdp::{Action, State};
@@ -19,6 +18,7 @@ use crate::tui::panel::Scene;
 use crate::tui::panel::browser::shown_option;
 
 const TRAIL_LENGTH: usize = 40;
+const MOST_ESSENTIALS: usize = 100;
 
 /// Room for the outer wall and any colour scale, as far as the plan can spare it.
 pub fn margins(scene: &Scene, room: Size) -> Margins {
@@ -88,8 +88,13 @@ pub fn paint(
     }
     if viewport.fits_glyphs() {
         viewport.cells(1).for_each(|cell| painter.detail(cell));
+    } else {
+        painter.essentials();
     }
-    painter.option();
+    match painter.option {
+        Some(option) => painter.option(option),
+        None => painter.subgoals(),
+    }
     painter.errand();
 }
 
@@ -148,6 +153,16 @@ impl Painter<'_> {
             )
         };
         viewport.paint(self.canvas, colour, BLACK);
+        // Blending alone would wash a thin wall out of a pooled plan.
+        for corner in viewport.cells(viewport.pooling()).take_while(|_| viewport.pooling() > 2) {
+            let diagonal = viewport.pool(corner).take(viewport.pooling().into());
+            let walls = diagonal.filter(|&cell| plan[cell].blocks()).count() as f64;
+            self.canvas.fill(
+                viewport.corners(corner),
+                palette.wall,
+                0.8 * (walls / f64::from(viewport.pooling())).sqrt(),
+            );
+        }
         for cell in viewport
             .cells(1)
             .take_while(|_| viewport.fits_shapes())
@@ -252,6 +267,24 @@ impl Painter<'_> {
         self.canvas.write((x + i32::from(self.canvas.has_glyph((x, y))), y), Glyph::plain(note));
     }
 
+    /// Where cells are too small for a glyph each, only the few that matter most get one.
+    fn essentials(&mut self) {
+        let (plan, source, viewport) = (self.plan, self.episodes.source.plan(), self.viewport);
+        let glyph = |cell: Cell| match plan[cell] {
+            tile @ (Tile::Landmark(_) | Tile::Goal) => things::glyph(tile),
+            tile if tile == source[cell] => None,
+            _ => change_at(cell, self.episodes, self.view).map(|change| match change {
+                Change::Unnoticed => Glyph::chip('?', UNNOTICED),
+                Change::Noticed => Glyph::chip('!', NOTICED),
+            }),
+        };
+        for (cell, glyph) in
+            viewport.cells(1).filter_map(|cell| Some((cell, glyph(cell)?))).take(MOST_ESSENTIALS)
+        {
+            self.canvas.write(viewport.centre(cell), glyph);
+        }
+    }
+
     /// Whether the shown option has the say on `cell`. One that the user picked has it everywhere.
     fn is_in_option(&self, cell: Cell) -> bool {
         let state = self.episodes.target.moved(self.episodes.state, cell);
@@ -261,8 +294,7 @@ impl Painter<'_> {
     }
 
     /// Tints where the option may start, draws what it does there, and marks where it ends.
-    fn option(&mut self) {
-        let Some(option) = self.option else { return };
+    fn option(&mut self, option: usize) {
         let (world, viewport) = (&self.episodes.target, self.viewport);
         let tint = if self.scene.look.layer == Layer::Value { 0.35 } else { 0.75 };
         for cell in viewport.cells(1).filter(|&cell| !self.plan[cell].blocks()) {
@@ -285,6 +317,22 @@ impl Painter<'_> {
         }
     }
 
+    /// Marks where each option leads, if they are few enough to tell apart.
+    fn subgoals(&mut self) {
+        let options = self.view.options();
+        for cell in options
+            .iter()
+            .map(|option| option.subgoal)
+            .filter(|&cell| options.len() <= 20 && self.viewport.shows(cell))
+        {
+            let (x, y) = self.viewport.centre(cell);
+            self.canvas.write(
+                (x + i32::from(self.canvas.has_glyph((x, y))), y),
+                Glyph::inked('◇', FRONTIER),
+            );
+        }
+    }
+
     fn errand(&mut self) {
         let (world, state, viewport) = (&self.episodes.target, self.episodes.state, self.viewport);
         let errand = world.errand(state);
@@ -297,15 +345,8 @@ impl Painter<'_> {
             if viewport.shows(cell) {
                 self.canvas.fill(viewport.corners(cell), colour, 1.0);
                 let (x, y) = viewport.centre(cell);
-                self.canvas
-                    .write((x + i32::from(viewport.fits_glyphs()), y), Glyph::chip(symbol, colour));
+                self.canvas.write((x + 1, y), Glyph::chip(symbol, colour));
             }
-        }
-        if !viewport.fits_glyphs() {
-            self.plan
-                .cells_with(Tile::Goal)
-                .take(100)
-                .for_each(|goal| mark(goal, Glyph::chip('⚑', DESTINATION), viewport, self.canvas));
         }
         if viewport.shows(self.episodes.here()) {
             let carrying = errand.is_some_and(|errand| errand.object.is_none());
