@@ -130,7 +130,7 @@ fn install_python() -> Result<PathBuf> {
 
 fn build_changepoint() -> Result<PathBuf> {
     let mut cargo = Command::new(env!("CARGO"));
-    cargo.args(["build", "--release", "--locked", "--target-dir"]).arg(built(""));
+    cargo.args(["build", "--quiet", "--release", "--locked", "--target-dir"]).arg(built(""));
     output(cargo.current_dir(source("changepoint")))?;
     Ok(built("release/with-changepoint"))
 }
