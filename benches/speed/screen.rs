@@ -110,6 +110,15 @@ pub fn jumps(report: &mut Report) -> Result<()> {
         let unseen = percentile(&unseen.collect::<Result<Vec<_>>>()?, 50);
         report.within(&format!("{agent}: first jump over 100,000 new steps"), unseen, JUMP);
 
+        let after_a_look = (0..9).map(|_| {
+            let mut terminal = Terminal::open(&arguments)?;
+            std::thread::sleep(Duration::from_millis(300));
+            terminal.drain();
+            jump(&mut terminal, END)
+        });
+        let after_a_look = percentile(&after_a_look.collect::<Result<Vec<_>>>()?, 50);
+        report.within(&format!("{agent}: the same, 0.3 s after launch"), after_a_look, JUMP);
+
         let (mut terminal, mut random) = (Terminal::open(&arguments)?, Stream::Agent.of(1, 0));
         jump(&mut terminal, END)?;
         let (mut times, mut places) = (Vec::new(), Vec::new());

@@ -109,9 +109,17 @@ impl Registry {
         self.agents.iter().copied()
     }
 
-    /// The agents that can run in `world`.
+    /// The agents that can run in `world`. Of several with one name, that is the first.
     pub fn agents_for(&self, world: WorldKind) -> impl Iterator<Item = &'static AgentSpec> + Clone {
-        self.agents().filter(move |agent| world.suits(agent))
+        let suited = self.agents().filter(move |agent| world.suits(agent));
+        let is_first = move |&(position, agent): &(usize, &AgentSpec)| {
+            suited.clone().take(position).all(|earlier| earlier.name != agent.name)
+        };
+        self.agents()
+            .filter(move |agent| world.suits(agent))
+            .enumerate()
+            .filter(is_first)
+            .map(|(_, agent)| agent)
     }
 
     /// The agent called `name` for `world`, or a suggestion.

@@ -1,8 +1,31 @@
 //! Flags that several subcommands share.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use crate::scenario::Overrides;
+use anyhow::ensure;
+
+use crate::agent::Registry;
+use crate::lab::is_journal;
+use crate::lesson::Lesson;
+use crate::scenario::{Overrides, Scenario};
+
+/// [`Scenario::load`], with a pointer to the right command for the other things that have names.
+pub fn load_scenario(
+    name: &str,
+    registry: &Registry,
+    overrides: &Overrides,
+) -> anyhow::Result<Scenario> {
+    ensure!(
+        !is_journal(Path::new(name)),
+        "{name} is a lab journal, not a scenario; see `gridhop lab status {name}`"
+    );
+    Scenario::load(name, registry, overrides).map_err(|error| match Lesson::find(name) {
+        Ok(Some(_)) => {
+            anyhow::anyhow!("{name} is a lesson, not a scenario; open it with `gridhop {name}`")
+        }
+        _ => error,
+    })
+}
 
 /// Flags that change a scenario.
 #[derive(clap::Args, Default)]

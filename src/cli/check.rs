@@ -8,12 +8,13 @@ use anyhow::ensure;
 use super::args::Changes;
 use super::output;
 use crate::agent::Registry;
+use crate::experiment::optimum::obstruction;
 use crate::interface::Axis;
 use crate::interface::text::{among, counted, exact, plain};
 use crate::lab::{Lab, is_journal};
 use crate::lesson::Lesson;
 use crate::scenario::{Bookmark, Scenario};
-use crate::sim::{Goal, Task, Timeline};
+use crate::sim::{Goal, Simulation, Task, Timeline};
 use crate::tui::Opening;
 
 /// Check a file, and say how it was read
@@ -71,13 +72,8 @@ impl Check {
                     "target",
                     format!("differs from the source in {}", counted(changes, "cell")),
                 ));
-                let mut starts = target
-                    .start_states()
-                    .iter()
-                    .map(|&state| setup.start.map_or(state, |cell| target.moved(state, cell)));
-                facts.extend(
-                    starts.find_map(|state| target.obstruction(state)).map(|why| ("warning", why)),
-                );
+                let run = Simulation::new(&setup, scenario.seed);
+                facts.extend(obstruction(&run).map(|why| ("warning", why)));
             }
         }
         let settings =

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, anyhow, ensure};
 use serde_json::json;
 
-use super::args::Changes;
+use super::args::{Changes, load_scenario};
 use super::output::{self, Format, Output};
 use crate::agent::{Registry, WorldKind};
 use crate::experiment::batch::MAX_RUNS;
@@ -56,7 +56,7 @@ impl Compare {
         let mut overrides = Overrides::from(self.changes);
         // Loading would apply these to the scenario's own agent alone.
         let assignments = std::mem::take(&mut overrides.set);
-        let mut scenario = Scenario::load(&self.scenario, registry, &overrides)?;
+        let mut scenario = load_scenario(&self.scenario, registry, &overrides)?;
         let contenders = contenders(&self.agents.join(","), &scenario)?;
         let agents: Vec<_> = contenders.iter().map(|contender| contender.agent).collect();
         for assignment in &assignments {

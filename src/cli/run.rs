@@ -3,14 +3,15 @@
 use serde::Serialize;
 use serde_json::json;
 
-use super::args::Changes;
+use super::args::{Changes, load_scenario};
 use super::output::{self, Format, Output};
 use crate::agent::Registry;
 use crate::experiment::batch::{self, MAX_RUNS};
+use crate::experiment::optimum::obstruction;
 use crate::experiment::sheet::Sheet;
-use crate::interface::text::{counted, plain, rough};
+use crate::interface::text::{among, counted, plain, rough};
 use crate::scenario::Scenario;
-use crate::sim::{Simulation, Stage};
+use crate::sim::{Simulation, Stage, Task};
 
 /// Run a scenario without the screen
 #[derive(clap::Args)]
@@ -38,7 +39,7 @@ enum Outcome {
         start: [f64; 2],
         end: [f64; 2],
         final_reward: f64,
-        best_reward: f64,
+        best_visited: f64,
         regret: f64,
     },
     Episodes {
@@ -60,7 +61,7 @@ impl Outcome {
                 start: rounds.source.axes().point(rounds.start),
                 end: rounds.source.axes().point(rounds.here),
                 final_reward: rounds.reward(),
-                best_reward: rewards.fold(f64::NEG_INFINITY, f64::max),
+                best_visited: rewards.fold(f64::NEG_INFINITY, f64::max),
                 regret: rounds.regret(),
             },
             Stage::Episodes(_) => Self::Episodes {
@@ -82,7 +83,7 @@ impl Outcome {
     /// Adds the run to `sheet`: as one row, or `in_full` as one for each episode.
     fn add_to(&self, sheet: &mut Sheet, in_full: bool) {
         match *self {
-            Self::Rounds { seed, samples, start, end, final_reward, best_reward, regret } => sheet
+            Self::Rounds { seed, samples, start, end, final_reward, best_visited, regret } => sheet
                 .push_named([
                     ("seed", seed.into()),
                     ("samples", samples.into()),
@@ -91,7 +92,7 @@ impl Outcome {
                     ("end_x", end[0].into()),
                     ("end_y", end[1].into()),
                     ("final_reward", final_reward.into()),
-                    ("best_reward", best_reward.into()),
+                    ("best_visited", best_visited.into()),
                     ("regret", regret.into()),
                 ]),
             Self::Episodes { seed, ref returns, ref steps, alarms } if in_full => {
@@ -118,8 +119,11 @@ impl Outcome {
 
 impl Run {
     pub fn execute(self, registry: &Registry) -> anyhow::Result<()> {
-        let scenario = Scenario::load(&self.scenario, registry, &self.changes.into())?;
+        let scenario = load_scenario(&self.scenario, registry, &self.changes.into())?;
         let setup = scenario.setup(&scenario.contender)?;
+        if let Some(why) = obstruction(&Simulation::new(&setup, scenario.seed)) {
+            output::warn(&format!("warning: some episodes cannot be finished, because {why}"));
+        }
         let bar = output::progress_bar(self.runs.into());
         let outcomes = batch::run(&setup, scenario.seed, self.runs, |run| {
             bar.inc(1);
@@ -153,15 +157,15 @@ fn summary(scenario: &Scenario, outcomes: &[Outcome]) -> String {
     let mean = outcomes.iter().map(Outcome::score).sum::<f64>() / outcomes.len() as f64;
     let measure =
         if matches!(outcomes[0], Outcome::Rounds { .. }) { "final reward" } else { "return" };
+    let mean = match scenario.task() {
+        Task::Landscape { source, .. } => among(mean, source.range().1 - source.range().0),
+        Task::Episodic { .. } => rough(mean),
+    };
     let (agent, runs) = (scenario.contender.label(), counted(outcomes.len(), "run"));
     let data = if scenario.provenance.is_empty() {
         String::new()
     } else {
         format!(" ({})", scenario.provenance)
     };
-    plain(&format!(
-        "{agent} on {}{data}: mean {measure} {} over {runs}",
-        scenario.name,
-        rough(mean)
-    ))
+    plain(&format!("{agent} on {}{data}: mean {measure} {mean} over {runs}", scenario.name))
 }

@@ -1,11 +1,10 @@
 //! `gridhop solve`
 
-use super::args::Changes;
+use super::args::{Changes, load_scenario};
 use super::output::{self, Format, Output};
 use crate::agent::Registry;
 use crate::experiment::optimum::start_value;
 use crate::experiment::sheet::Sheet;
-use crate::scenario::Scenario;
 use crate::sim::Stage;
 
 /// Print the exact optimum of a scenario's target, as it is at the start
@@ -23,7 +22,7 @@ pub struct Solve {
 
 impl Solve {
     pub fn execute(self, registry: &Registry) -> anyhow::Result<()> {
-        let mut scenario = Scenario::load(&self.scenario, registry, &self.changes.into())?;
+        let mut scenario = load_scenario(&self.scenario, registry, &self.changes.into())?;
         // The oracle costs nothing to build, whereas the scenario's own agent may study the source.
         scenario.contender.agent =
             scenario.contender_named("oracle").map_err(anyhow::Error::msg)?.agent;

@@ -6,4 +6,4 @@ pub mod compare;
 mod figure;
 pub mod optimum;
 pub(crate) mod reproduce;
-pub mod sheet;
+pub(crate) mod sheet;

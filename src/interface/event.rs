@@ -1,6 +1,6 @@
 //! What happened in a step. The screen puts these into words; batch runs count them.
 
-use super::{Ending, Value};
+use super::{Ending, Tile, Value};
 use crate::math::Cell;
 use crate::math::mdp::{Action, State};
 
@@ -20,8 +20,9 @@ pub enum Event {
     Alarm { cell: Cell, blocked: bool, likelihood: f64 },
     /// The region explored around `centre` changed, and now has this `radius`.
     Subspace { change: SubspaceChange, centre: Cell, radius: u16 },
-    /// The target was edited in this many `cells`, of which one is `at`.
-    Edited { at: Cell, cells: usize },
+    /// The target was edited in this many `cells`, of which one is `at`. On a floor plan, `tile`
+    /// now stands there, and `moved` says that it came from another of them.
+    Edited { at: Cell, cells: usize, tile: Option<Tile>, moved: bool },
     /// The scenario drew a new random layout.
     Shuffled,
     /// The agent was picked up and put on a cell.

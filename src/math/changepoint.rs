@@ -40,7 +40,7 @@ pub struct Run {
 ///
 /// let (mostly_no, open_minded) = (Beta { yes: 5.0, no: 95.0 }, Beta { yes: 0.5, no: 0.5 });
 /// let mut detector = Detector::new(mostly_no, open_minded, 0.001).keeping(16);
-/// for _ in 0..4 {
+/// for _ in 0..5 {
 ///     detector.update(true);
 /// }
 /// assert!(detector.mass_expecting(true) > 0.8);

@@ -281,6 +281,26 @@ impl<T: Clone> Grid<T> {
 }
 
 impl Grid<f64> {
+    /// The mean of the values and their standard deviation, which is exactly 0 for a flat map.
+    pub(crate) fn mean_and_sd(&self) -> (f64, f64) {
+        let (first, count) = (self.values()[0], self.values().len() as f64);
+        let mean = first + self.values().iter().map(|value| value - first).sum::<f64>() / count;
+        let squares: f64 = self.values().iter().map(|value| (value - mean).powi(2)).sum();
+        (mean, (squares / count).sqrt())
+    }
+
+    /// The value at a column and row that need not be whole, by bilinear interpolation.
+    #[inline]
+    pub(crate) fn between(&self, [x, y]: [f64; 2]) -> f64 {
+        let (left, top) = (x as u16, y as u16);
+        let right = (left + 1).min(self.shape().width - 1);
+        let bottom = (top + 1).min(self.shape().height - 1);
+        let blend = |from: f64, to: f64, share: f64| from + (to - from) * share;
+        let row =
+            |y| blend(self[Cell::new(left, y)], self[Cell::new(right, y)], x - f64::from(left));
+        blend(row(top), row(bottom), y - f64::from(top))
+    }
+
     /// The lowest and the highest value.
     pub fn range(&self) -> (f64, f64) {
         let widen = |(low, high): (f64, f64), &value: &f64| (low.min(value), high.max(value));

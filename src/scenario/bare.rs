@@ -81,9 +81,7 @@ impl Scenario {
         let Task::Landscape { source, .. } = &self.task else { return Ok(()) };
         let (low, high) = source.range();
         let noise: f64 = format!("{:.0e}", (high - low) / 100.0).parse()?;
-        // Only a range that is too vast for the setting is refused, and it can do without noise.
-        self.set(NOISE.key, &Value::Real(noise), &[]).ok();
-        Ok(())
+        self.set(NOISE.key, &Value::Real(noise), &[]).map_err(anyhow::Error::msg)
     }
 
     /// Adds the noise of a bare table to its provenance.

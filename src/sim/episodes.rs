@@ -154,9 +154,17 @@ impl Episodes {
                 return Err(Refusal::Wait("the robot is standing there".into()));
             }
         }
-        let Some(&(at, _)) = tiles.first() else { return Ok(()) };
+        let placed = tiles.iter().filter(|(_, tile)| *tile != Tile::Floor);
+        let first = placed.clone().min_by_key(|(cell, _)| cell).or(tiles.first());
+        let Some(&(at, tile)) = first else { return Ok(()) };
+        let cleared = tiles.len() - placed.clone().count();
+        let moved = cleared > 0 && cleared == placed.count();
         let target = self.target.with_plan(plan.with(tiles)).map_err(Refusal::Never)?;
-        self.retarget(target, Event::Edited { at, cells: tiles.len() }, run);
+        self.retarget(
+            target,
+            Event::Edited { at, cells: tiles.len(), tile: Some(tile), moved },
+            run,
+        );
         Ok(())
     }
 

@@ -179,9 +179,12 @@ impl Rounds {
             }
             Input::Paint(ref strokes) => {
                 self.target = self.target.with_rewards(self.target.rewards().with(strokes));
-                run.events.extend(
-                    strokes.first().map(|&(at, _)| Event::Edited { at, cells: strokes.len() }),
-                );
+                run.events.extend(strokes.first().map(|&(at, _)| Event::Edited {
+                    at,
+                    cells: strokes.len(),
+                    tile: None,
+                    moved: false,
+                }));
                 if run.setup.agent.sees_target {
                     self.agent.notice(Notice::Target(self.target.rewards()), &mut run.turn());
                 }

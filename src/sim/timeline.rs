@@ -24,6 +24,9 @@ const SPACING: Duration = Duration::from_millis(1);
 const LONGEST_STRIDE: u32 = 16;
 const BRIEF: Duration = Duration::from_micros(20);
 
+/// How much simulating [`Timeline::scout_until`] does ahead of the present.
+const HORIZON: Duration = Duration::from_millis(150);
+
 /// Where to go on a timeline.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Goal {
@@ -134,6 +137,20 @@ impl Timeline {
         true
     }
 
+    /// Lays checkpoints a little way into the future, so that a jump there will be instant. The
+    /// present stays as it is. Returns false if `deadline` came first.
+    pub(crate) fn scout_until(&mut self, deadline: Instant) -> bool {
+        let furthest = self.checkpoints.len() - 1;
+        if self.checkpoints[furthest].cost >= self.present.cost + HORIZON {
+            return true;
+        }
+        let present = self.present.clone();
+        // However late it is, a slice must reach its next checkpoint, or it would be done for nothing.
+        let is_done = self.seek_until(Goal::END, Some(deadline.max(Instant::now() + 2 * SPACING)));
+        self.present = present;
+        is_done
+    }
+
     /// Takes up to `steps` steps, and says how many it could.
     fn step_toward(&mut self, goal: Goal, steps: u32) -> usize {
         let run = &mut self.present.run;
@@ -198,5 +215,43 @@ impl Timeline {
                 self.checkpoints.remove(least_missed);
             }
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::agent::{Registry, WorldKind};
+    use crate::interface::{Axes, Settings, Value};
+    use crate::math::{Cell, Grid, Shape};
+    use crate::sim::Task;
+    use crate::world::Landscape;
+    use crate::world::landscape::ROUNDS;
+
+    #[test]
+    fn scouting_leaves_the_present_alone_and_a_later_edit_still_counts() {
+        let (shape, mut settings) = (Shape::new(30, 30), Settings::default());
+        settings.set(&ROUNDS, &Value::Whole(20_000)).unwrap();
+        let source = Landscape::new(
+            Axes::counting(shape),
+            Grid::from_fn(shape, |cell| cell.x.into()),
+            &settings,
+        );
+        let taprl = Registry::default().agent("taprl", WorldKind::Landscape).unwrap();
+        let task = Task::Landscape { target: source.clone(), source };
+        let mut plain =
+            Timeline::new(&Setup::new(taprl, task, settings, None, Script::default()).unwrap(), 1);
+        plain.seek(Goal::Tick(10));
+
+        let mut scouted = plain.clone();
+        while !scouted.scout_until(Instant::now()) {}
+        assert_eq!(scouted.now().tick(), 10);
+        assert!((2..=MAX_CHECKPOINTS).contains(&scouted.checkpoints.len()));
+        let checksums = [plain, scouted].map(|mut timeline| {
+            timeline.record(Input::Paint(vec![(Cell::new(29, 3), 99.0)])).unwrap();
+            timeline.seek(Goal::END);
+            timeline.now().record().checksum
+        });
+        assert_eq!(checksums[0], checksums[1]);
     }
 }

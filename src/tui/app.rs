@@ -253,11 +253,6 @@ impl App {
         self.dialog.is_none().then(|| self.screen.work(now, deadline)).flatten()
     }
 
-    pub(super) fn draw(&mut self, buffer: &mut Buffer) {
-        self.size = buffer.area.as_size();
-        frame::draw(self, buffer);
-    }
-
     /// Presses `keys`, which are written as in "Space*3 v Enter", and lets all that they start finish.
     pub fn press_all(&mut self, keys: &str, size: Size) -> anyhow::Result<()> {
         self.work(Instant::now(), None);
@@ -278,7 +273,8 @@ impl App {
     /// The screen as it would look in a terminal of `size`.
     pub(super) fn render(&mut self, size: Size) -> Buffer {
         let mut buffer = Buffer::empty(Rect::new(0, 0, size.width, size.height));
-        self.draw(&mut buffer);
+        self.size = size;
+        frame::draw(self, &mut buffer);
         buffer
     }
 

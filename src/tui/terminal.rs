@@ -10,6 +10,7 @@ use crossterm::terminal::{self, Clear, ClearType, EnterAlternateScreen, LeaveAlt
 use crossterm::{cursor, execute};
 use ratatui::Terminal;
 use ratatui::backend::CrosstermBackend;
+use ratatui::buffer::Buffer;
 
 use super::App;
 use super::app::Request;
@@ -54,6 +55,7 @@ fn event_loop(app: &mut App) -> anyhow::Result<()> {
     std::thread::spawn(move || read_input(&sender));
 
     let (mut has_mouse, mut last_frame) = (false, None::<Instant>);
+    let mut shown = Buffer::default();
     loop {
         if app.wants_mouse != has_mouse {
             has_mouse = app.wants_mouse;
@@ -67,7 +69,13 @@ fn event_loop(app: &mut App) -> anyhow::Result<()> {
         let next_work = app.work(now, Some(now + SLICE));
         let is_behind = next_work.is_some_and(|due| due <= Instant::now());
         if !is_behind || last_frame.is_none_or(|drawn| drawn.elapsed() >= FRAME) {
-            display.draw(|frame| app.draw(frame.buffer_mut()))?;
+            display.autoresize()?;
+            let frame = app.render(display.get_frame().area().as_size());
+            // Input always gets an answer; work that shows nothing new sends nothing.
+            if last_frame.is_none() || frame != shown {
+                display.draw(|screen| screen.buffer_mut().clone_from(&frame))?;
+                shown = frame;
+            }
             last_frame = Some(Instant::now());
         }
 

@@ -1,7 +1,7 @@
 //! The worlds: landscapes, which are searched in rounds, and floor plans, which are played in episodes.
 
 pub mod episodic;
-pub mod hills;
+pub(crate) mod hills;
 pub mod home;
 pub mod landscape;
 pub mod maze;

@@ -203,6 +203,7 @@ fn a_bad_flag_gets_the_value_and_what_is_allowed() {
         assert!(message.contains(expected), "{message}");
     }
     assert!(error_of(&["run", "metamaterail"]).contains("did you mean `metamaterial`?"));
+    assert!(error_of(&["run", "values"]).contains("is a lesson"));
     assert!(error_of(&["run", "metamaterial-fem"]).contains("phononic_dataset_new.csv"));
 }
 

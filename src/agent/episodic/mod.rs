@@ -13,7 +13,8 @@ use super::AgentSpec;
 
 pub const ALL: &[&AgentSpec] = &[
     &ppr::SPEC,
-    &shaping::SPEC,
+    &shaping::IN_HOME,
+    &shaping::ELSEWHERE,
     &bpr::SPEC,
     &rmax::SPEC,
     &q_learning::SPEC,

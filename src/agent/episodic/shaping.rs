@@ -16,25 +16,36 @@ use crate::interface::{
 use crate::math::Paged;
 use crate::math::mdp::{Action, State};
 
-pub const SPEC: AgentSpec = AgentSpec {
+pub const IN_HOME: AgentSpec = AgentSpec {
+    params: &FOR_HOME,
+    build: Build::Episodes(&["home"], |brief| Ok(Box::new(Shaping::new(brief, &FOR_HOME)))),
+    ..ELSEWHERE
+};
+
+pub const ELSEWHERE: AgentSpec = AgentSpec {
     name: "shaping",
     label: "reward shaping",
     about: "Q-learning with a shaping reward for agreeing with the source policy",
     origin: Origin::Baseline,
-    params: &[BONUS, BETA, ALPHA, EPSILON, INITIAL],
+    params: &FOR_UNIT_REWARDS,
     sees_target: false,
-    build: Build::Episodes(&[], |brief| Ok(Box::new(Shaping::new(brief)))),
+    build: Build::Episodes(&[], |brief| Ok(Box::new(Shaping::new(brief, &FOR_UNIT_REWARDS)))),
 };
 
-const BONUS: Param = Param::new(
-    "bonus",
-    Range::Real { default: 50.0, min: 0.0, max: 1000.0, step: 0.1 },
-    "The reward for agreeing with the source policy",
-);
-const BETA: Param = Param::fraction("beta", 0.1, "Learning rate of the potential").symbol("β");
-const ALPHA: Param = q_table::alpha(0.9);
-const EPSILON: Param = q_table::epsilon(0.0);
-const INITIAL: Param = q_table::initial(-200.0);
+// The bonus and the first values are rewards, so what suits a home would drown a maze's goal.
+const FOR_HOME: [Param; 5] = params(50.0, 0.9, -200.0);
+const FOR_UNIT_REWARDS: [Param; 5] = params(0.3, 0.3, 0.0);
+
+const fn params(bonus: f64, alpha: f64, initial: f64) -> [Param; 5] {
+    let bonus = Range::Real { default: bonus, min: 0.0, max: 1000.0, step: 0.1 };
+    [
+        Param::new("bonus", bonus, "The reward for agreeing with the source policy"),
+        Param::fraction("beta", 0.1, "Learning rate of the potential").symbol("β"),
+        q_table::alpha(alpha),
+        q_table::epsilon(0.0),
+        q_table::initial(initial),
+    ]
+}
 
 const PSEUDOCODE: &[&str] = &[
     "act ε-greedily on Q",
@@ -48,6 +59,7 @@ const PSEUDOCODE: &[&str] = &[
 struct Shaping {
     table: QTable,
     potential: Paged<f64>,
+    params: &'static [Param; 5],
     bonus: f64,
     beta: f64,
     alpha: f64,
@@ -59,15 +71,18 @@ struct Shaping {
 }
 
 impl Shaping {
-    fn new(Brief { source, settings, .. }: &Brief<Model>) -> Self {
+    fn new(Brief { source, settings, .. }: &Brief<Model>, params: &'static [Param; 5]) -> Self {
         let layout = Layout::new(source);
+        let [bonus, beta, alpha, epsilon, initial] =
+            params.each_ref().map(|param| settings.real(param));
         Self {
             potential: Paged::filled(layout.rows(), layout.actions(), 0.0),
-            table: QTable::new(layout, settings.real(&INITIAL)),
-            bonus: settings.real(&BONUS),
-            beta: settings.real(&BETA),
-            alpha: settings.real(&ALPHA),
-            epsilon: settings.real(&EPSILON),
+            table: QTable::new(layout, initial),
+            params,
+            bonus,
+            beta,
+            alpha,
+            epsilon,
             next_action: None,
             last: None,
         }
@@ -108,7 +123,8 @@ impl EpisodeAgent for Shaping {
 
     fn notice(&mut self, notice: Notice<Arc<Model>>, _: &mut Turn) {
         if let Notice::Settings(settings) = notice {
-            (self.alpha, self.epsilon) = (settings.real(&ALPHA), settings.real(&EPSILON));
+            [_, _, self.alpha, self.epsilon, _] =
+                self.params.each_ref().map(|param| settings.real(param));
         }
     }
 }

@@ -60,7 +60,7 @@ fn is_above_units(names: Row, units: Row) -> bool {
         && !units.cells().any(|cell| cell.eq_ignore_ascii_case("x"))
 }
 
-/// Parts a header's label, such as "spacing (µm)" or "spacing [µm]", into its name and its unit.
+/// Parts a header's label, such as `spacing (µm)` or `spacing [µm]`, into its name and its unit.
 pub fn name_and_unit(label: &str) -> (&str, &str) {
     let parts =
         label.strip_suffix([')', ']', '）']).and_then(|rest| rest.split_once(['(', '[', '（']));

@@ -6,7 +6,8 @@ use ratatui::style::Stylize;
 use ratatui::text::{Line, Span};
 
 use super::Scene;
-use crate::interface::text::{counted, figure};
+use super::narration::of_edit;
+use crate::interface::text::figure;
 use crate::interface::{Axes, Ending, Event, SubspaceChange};
 use crate::sim::Logged;
 use crate::tui::paint::colour::BAD;
@@ -46,9 +47,7 @@ fn entry(event: &Event, axes: &Axes) -> String {
             SubspaceChange::Merged => "sub-spaces merge".to_owned(),
             SubspaceChange::Dropped => format!("sub-space at {} dropped", axes.name(*centre)),
         },
-        Event::Edited { at, cells } => {
-            format!("edit: {} at {}", counted(*cells, "cell"), axes.name(*at))
-        }
+        Event::Edited { .. } => of_edit(event, axes).unwrap_or_default(),
         Event::Shuffled => "furniture rearranged".to_owned(),
         Event::Placed(cell) => format!("moved to {}", axes.name(*cell)),
         Event::Set { key, value } => format!("{key} = {value}"),

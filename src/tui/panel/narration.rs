@@ -27,22 +27,31 @@ pub fn of(run: &Simulation) -> String {
 
 fn of_input(event: &Event, run: &Simulation, axes: &Axes) -> Option<String> {
     Some(match event {
-        Event::Edited { at, cells } => {
+        Event::Edited { .. } => {
             let told = if run.setup().agent.sees_target {
                 "This agent is given the true map, so it knows."
             } else {
                 "The agent is not told; it has to find out."
             };
-            format!(
-                "The target changes in {} at {}. {told}",
-                counted(*cells, "cell"),
-                axes.name(*at)
-            )
+            format!("Edit: {}. {told}", of_edit(event, axes)?)
         }
         Event::Placed(cell) => format!("The agent is put on {}.", axes.name(*cell)),
         Event::Set { key, value } => format!("From here on, {key} is {value}."),
         Event::Refused(reason) => format!("An edit could not be made: {reason}."),
         _ => return None,
+    })
+}
+
+/// What an edit did, as a clause.
+pub fn of_edit(event: &Event, axes: &Axes) -> Option<String> {
+    let Event::Edited { at, cells, tile, moved } = *event else { return None };
+    let (place, extent) = (axes.name(at), counted(cells, "cell"));
+    Some(match tile {
+        None => format!("{extent} painted at {place}"),
+        Some(tile) if moved => format!("{} moved to {place}", tile.name()),
+        Some(Tile::Floor) if cells == 1 => format!("{place} cleared"),
+        Some(tile) if cells == 1 => format!("{} placed on {place}", tile.name()),
+        Some(_) => format!("{extent} changed"),
     })
 }
 

@@ -110,16 +110,16 @@ fn the_mouse_paints_erases_and_drags() {
 #[test]
 fn the_keyboard_drags_a_piece_moves_the_robot_and_shuffles() {
     let mut pilot = Pilot::open("home", MEDIUM);
-    pilot.press("e Tab*3 Up*5 Enter Down*3 Enter").sees("does not fit").press("Down Enter");
+    pilot
+        .press("e Tab*3 Up*5 Enter Down*3 Enter")
+        .sees("does not fit")
+        .press("Down Enter")
+        .sees("furniture moved to (5, 4)");
     assert_eq!(
         [pilot.tile(5, 0), pilot.tile(5, 4), pilot.tile(6, 4)],
         ["floor", "furniture", "furniture"]
     );
-    pilot
-        .press("e Tab*4 Enter")
-        .sees("The agent is put on (5, 5)")
-        .press("f")
-        .sees("The target changes");
+    pilot.press("e Tab*4 Enter").sees("The agent is put on (5, 5)").press("f").sees("Edit: ");
 }
 
 #[test]

@@ -60,7 +60,7 @@ fn reference() -> Result<String, std::fmt::Error> {
     {
         let worlds: Vec<_> = registry
             .worlds()
-            .filter(|world| world.suits(agent))
+            .filter(|&world| registry.agents_for(world).any(|used| std::ptr::eq(used, agent)))
             .map(|world| world.name())
             .collect();
         writeln!(page, "\n### Agent `{}` ({})\n\n{}.", agent.name, worlds.join(", "), agent.about)?;

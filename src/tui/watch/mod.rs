@@ -11,7 +11,7 @@ mod player;
 mod reader;
 mod tuning;
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use crossterm::event::MouseEvent;
 use ratatui::buffer::Buffer;
@@ -36,6 +36,12 @@ use crate::interface::text::counted;
 use crate::scenario::MAX_SEED;
 use crate::sim::{Goal, Stage};
 
+/// A pause that lets a frame be drawn between two pieces of work.
+const BREATH: Duration = Duration::from_millis(1);
+
+/// Scouting waits for this long a lull, so that it never holds a key up.
+const LULL: Duration = Duration::from_millis(60);
+
 /// What the arrow keys and Enter are for.
 pub enum Mode {
     Watching,
@@ -53,6 +59,8 @@ pub struct Watch {
     lesson: Option<(Reader, PageText)>,
     targets: Targets,
     gesture: Option<Gesture>,
+    /// When the run came to rest, once that has been noticed.
+    resting_since: Option<Instant>,
 }
 
 impl Watch {
@@ -70,6 +78,7 @@ impl Watch {
             lesson: None,
             targets: Targets::default(),
             gesture: None,
+            resting_since: None,
         }
     }
 
@@ -122,6 +131,7 @@ impl Watch {
     /// Follows any command up, and speaks if it cost the user edits that lay ahead.
     fn follow_up(&mut self, reply: Reply) -> Reply {
         self.trace_footprint();
+        self.resting_since = None;
         match (reply, self.session.take_displaced()) {
             (Reply::Done, displaced @ 1..) => Reply::say(format!(
                 "This starts a new future, without {} that you made later. u undoes it.",
@@ -129,6 +139,12 @@ impl Watch {
             )),
             (reply, _) => reply,
         }
+    }
+
+    /// Uses a lull to simulate ahead, and says when to come back.
+    fn scout(&mut self, now: Instant) -> Option<Instant> {
+        let due = *self.resting_since.get_or_insert(now) + LULL;
+        if now < due { Some(due) } else { self.session.scout().then_some(now) }
     }
 
     /// Closes the innermost thing that is open.
@@ -233,8 +249,17 @@ impl Screen for Watch {
 
     fn work(&mut self, now: Instant, deadline: Option<Instant>) -> Option<Instant> {
         let next_step = self.player.advance(&mut self.session, now, deadline);
+        let was_travelling = self.session.is_travelling();
         self.session.work(deadline);
-        if self.session.has_work() { Some(now) } else { next_step }
+        let is_idle =
+            next_step.is_none() && deadline.is_some() && matches!(self.mode, Mode::Watching);
+        match self.session.has_work() {
+            true if self.session.is_travelling() || !was_travelling => Some(now),
+            // An arrival is shown at once; the references can catch up after it.
+            true => Some(Instant::now() + BREATH),
+            false if is_idle => self.scout(now),
+            false => next_step,
+        }
     }
 
     fn draw(&mut self, chrome: &Chrome, area: Rect, buffer: &mut Buffer) {

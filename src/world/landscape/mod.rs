@@ -29,7 +29,7 @@ pub const LENGTH: Param =
 /// How unreliable a sample is.
 pub const NOISE: Param = Param::new(
     "noise",
-    Range::Real { default: 0.0, min: 0.0, max: 1e12, step: 0.5 },
+    Range::Real { default: 0.0, min: 0.0, max: MAX_REWARD, step: 0.5 },
     "Standard deviation of the noise on a sample",
 )
 .symbol("σ");

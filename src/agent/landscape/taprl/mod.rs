@@ -101,8 +101,8 @@ impl RoundAgent for Taprl {
 
     fn learn(&mut self, candidates: &[Candidate], turn: &mut Turn) {
         let updates = candidates.iter().filter_map(|option| self.update(option, turn));
-        let best_measured = updates.max_by(|a, b| a.reward.total_cmp(&b.reward));
-        self.doing = Doing::Learning(best_measured);
+        let largest = updates.max_by(|a, b| a.size().total_cmp(&b.size()));
+        self.doing = Doing::Learning(largest);
     }
 
     /// Equation 6: the option of highest utility.

@@ -8,13 +8,13 @@ use crate::math::Cell;
 use crate::math::mdp::{Action, State};
 
 const PSEUDOCODE: &[&str] = &[
-    "for each option, from here:",
-    "  Δ times: with chance ε move at random,",
-    "           else take argmax Q(x, ·)",
-    "sample the target where each one ends",
-    "for the last move x, a of each option:",
-    "  Q(x,a) += α(r + γu max Q(x′) − Q(x,a))",
-    "follow the option of highest utility",
+    "for each option, make Δ moves:",
+    "  with chance ε, at random",
+    "  otherwise by argmax Q(x, ·)",
+    "sample r where each option ends",
+    "for each one's last move x, a:",
+    "  Q += α(r + γu max Q(x′) − Q)",
+    "follow the one of highest utility",
 ];
 
 /// The last thing that the agent did.
@@ -37,6 +37,12 @@ pub struct Update {
     pub after: f64,
     pub alpha: f64,
     pub update_gamma: f64,
+}
+
+impl Update {
+    pub fn size(&self) -> f64 {
+        (self.after - self.before).abs()
+    }
 }
 
 impl Taprl {
