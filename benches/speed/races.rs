@@ -109,7 +109,7 @@ pub fn gp(report: &mut Report) -> Result<()> {
         Kernel { length: 50.0, signal: 52.0, noise: 1.0 };
     let (time, mean) = fastest(|| &results, |results| posterior_mean(xs, ys, results, kernel));
     let problem = json!({
-        "xs": xs, "ys": ys, "results": results.values(),
+        "xs": xs[..], "ys": ys[..], "results": results.values(),
         "length": length, "signal": signal, "noise": noise,
     });
     let name = format!("GP mean of {} points", map.states());

@@ -38,6 +38,8 @@ pub struct Record {
     pub samples: u64,
     /// The alarms raised.
     pub alarms: u32,
+    /// When and where, so that nobody has to search the log for them.
+    pub(crate) alarm_log: Log<(Moment, Cell)>,
     /// The visits to the most visited cell.
     pub most_visits: u32,
     /// A hash of every cell passed, by which a replay can tell that it differs.
@@ -54,6 +56,7 @@ impl Record {
             trail: Log::default(),
             samples: 0,
             alarms: 0,
+            alarm_log: Log::default(),
             most_visits: 0,
             checksum: 0,
             shape,

@@ -214,7 +214,10 @@ impl Simulation {
     fn log_events(&mut self) {
         let Context { events, record, moment, .. } = &mut self.run;
         for event in events[self.events_logged..].iter().filter(|event| event.is_notable()) {
-            record.alarms += u32::from(matches!(event, Event::Alarm { .. }));
+            if let Event::Alarm { cell, .. } = *event {
+                record.alarms += 1;
+                record.alarm_log.push((*moment, cell));
+            }
             record.log.push(Logged { at: *moment, event: event.clone() });
         }
         self.events_logged = events.len();

@@ -134,7 +134,7 @@ impl Contest {
         let mut series: Vec<Series> = standings.iter().enumerate().map(series).collect();
         series[..=self.selected].rotate_right(1);
         let x_last = standings.iter().map(|standing| standing.curve.len()).max().unwrap_or(1);
-        Plot { series, x_name: self.scenario.world().period(), x_last, y_range: None }
+        Plot { series, x_name: self.scenario.world().period(), x_last, x_step: 1, y_range: None }
     }
 }
 

@@ -35,7 +35,7 @@ pub struct Series {
     pub label: String,
     pub colour: Rgb,
     pub stroke: Stroke,
-    /// The values at x = 1, 2, 3 and so on.
+    /// The values, from x = 1 on.
     pub values: Vec<f64>,
     /// The half-width of a band around each value, or nothing.
     pub margins: Vec<f64>,
@@ -46,6 +46,8 @@ pub struct Plot<'a> {
     pub series: Vec<Series>,
     pub x_name: &'a str,
     pub x_last: usize,
+    /// The distance in x from one value to the next.
+    pub x_step: usize,
     /// Fixed bounds for y; without them it spans the data.
     pub y_range: Option<(f64, f64)>,
 }
@@ -89,7 +91,7 @@ impl Plot<'_> {
         }
         let frame = Frame {
             field,
-            x_last: self.x_last,
+            slots: self.x_last.div_ceil(self.x_step),
             low,
             high: if high > low { high } else { low + 1.0 },
         };
@@ -129,7 +131,8 @@ impl Series {
 /// The field of a plot, and the values that it spans.
 struct Frame {
     field: Rect,
-    x_last: usize,
+    /// How many values would fill its width.
+    slots: usize,
     low: f64,
     high: f64,
 }
@@ -138,7 +141,7 @@ impl Frame {
     /// The height of `values` at each of `steps` even steps across, as far as they go. Each value
     /// has an equal slot, and a step that covers several shows their mean.
     fn resampled(&self, values: &[f64], steps: u16) -> Vec<f64> {
-        let slot = |step: usize| step * self.x_last / usize::from(steps);
+        let slot = |step: usize| step * self.slots / usize::from(steps);
         let at_step = |step: usize| {
             let pooled =
                 values.get(slot(step)..slot(step + 1).max(slot(step) + 1).min(values.len()))?;
@@ -197,7 +200,7 @@ impl Frame {
             (Marker::Braille, 2 * self.field.width)
         };
         // Few values are joined slot to slot; many are pooled into one per dot.
-        let steps = dots.min(self.x_last.try_into().unwrap_or(dots));
+        let steps = dots.min(self.slots.try_into().unwrap_or(dots));
         let heights = self.resampled(&series.values, steps);
         let point = |step: usize| (step as f64 + 0.5, heights[step].clamp(self.low, self.high));
         let canvas = Canvas::default()

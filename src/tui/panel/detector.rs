@@ -14,7 +14,7 @@ use ratatui::layout::Rect;
 use ratatui::style::Style;
 
 use super::{Height, Scene};
-use crate::interface::{DetectorReading, DetectorTrace, Event};
+use crate::interface::{DetectorReading, DetectorTrace};
 use crate::math::Cell;
 use crate::sim::{Episodes, Stage};
 use crate::tui::paint::colour::{BAD, BLANK, COOL, MUTED};
@@ -30,15 +30,7 @@ pub fn height(scene: &Scene) -> Option<Height> {
 /// The cell that matters now: a change about to be found, or else the last one found.
 fn focus(scene: &Scene, episodes: &Episodes) -> Cell {
     let (run, here, plan) = (scene.run, episodes.here(), episodes.target.plan());
-    let alarm_cell =
-        |event: &Event| if let Event::Alarm { cell, .. } = event { Some(*cell) } else { None };
-    let last_alarm = run
-        .record()
-        .log
-        .iter()
-        .rev()
-        .take(200)
-        .find_map(|logged| Some((alarm_cell(&logged.event)?, logged.at)));
+    let last_alarm = run.record().alarm_log.last().copied();
     let is_unnoticed =
         |&cell: &Cell| run.view().believes_blocked(cell) == Some(!plan[cell].blocks());
     let unnoticed =
@@ -49,8 +41,8 @@ fn focus(scene: &Scene, episodes: &Episodes) -> Cell {
         .and_then(|heading| plan.shape().neighbour(here, heading.ahead()));
     // A fresh spike stays up long enough to be seen.
     let fresh_alarm = last_alarm
-        .filter(|(_, at)| at.period == run.moment().period && run.moment().step < at.step + 8);
-    let cell_of = |alarm: Option<(Cell, _)>| alarm.map(|(cell, _)| cell);
+        .filter(|(at, _)| at.period == run.moment().period && run.moment().step < at.step + 8);
+    let cell_of = |alarm: Option<(_, Cell)>| alarm.map(|(_, cell)| cell);
     scene
         .look
         .cursor

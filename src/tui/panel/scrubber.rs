@@ -4,7 +4,6 @@ use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 use ratatui::text::Line;
 
-use crate::interface::Event;
 use crate::sim::{Goal, Input};
 use crate::tui::paint::colour::{ACCENT, BAD, COOL};
 use crate::tui::paint::text::{coloured, muted, write};
@@ -18,14 +17,8 @@ pub fn draw(session: &Session, area: Rect, buffer: &mut Buffer) {
 
     let mut marks = vec![muted("─"); last + 1];
     marks[..now].fill(coloured("━", ACCENT));
-    for logged in session
-        .run()
-        .record()
-        .log
-        .iter()
-        .filter(|logged| matches!(logged.event, Event::Alarm { .. }))
-    {
-        marks[column(logged.at.period)] = coloured("!", BAD);
+    for (at, _) in session.run().record().alarm_log.iter() {
+        marks[column(at.period)] = coloured("!", BAD);
     }
     for stamped in
         session.script().iter().filter(|stamped| !matches!(stamped.input, Input::Choose(_)))

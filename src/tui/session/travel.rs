@@ -3,7 +3,6 @@
 use std::time::{Duration, Instant};
 
 use super::Session;
-use crate::interface::Event;
 use crate::sim::{Goal, Moment, Stage};
 
 /// A jump that takes no longer than this is finished rather than shown under way.
@@ -42,11 +41,8 @@ impl Session {
     }
 
     pub fn previous_alarm(&self) -> Option<Goal> {
-        let log = self.run().record().log.iter().rev();
-        let mut earlier = log.filter(|logged| logged.at < self.run().moment());
-        earlier
-            .find(|logged| matches!(logged.event, Event::Alarm { .. }))
-            .map(|logged| Goal::Moment(logged.at))
+        let alarms = self.run().record().alarm_log.iter().map(|&(at, _)| at);
+        alarms.rev().find(|&at| at < self.run().moment()).map(Goal::Moment)
     }
 
     /// An episode is seen before its first action; a round is not seen before its first phase.
