@@ -154,6 +154,7 @@ pub fn hour(report: &mut Report) -> Result<()> {
         spread(report, &format!("{agent}: a step in its last minute"), &times[8 * 3540..], 99, KEY);
 
         jump(&mut terminal, END)?;
+        terminal.rest();
         if let Some(peak) = terminal.peak_memory() {
             report
                 .note(&format!("{agent}: memory after 100,000 {length}"), &format!("{peak:.1} MB"));

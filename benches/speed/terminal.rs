@@ -98,6 +98,15 @@ impl Terminal {
         std::iter::from_fn(|| self.take_frame(SILENCE)).last()
     }
 
+    /// Waits until it has stopped working, which it may do for a while without drawing.
+    pub fn rest(&mut self) {
+        let mut before = None;
+        while std::mem::replace(&mut before, self.cpu_time()) != before {
+            std::thread::sleep(Duration::from_millis(200));
+        }
+        self.drain();
+    }
+
     fn take_frame(&mut self, patience: Duration) -> Option<Duration> {
         let frame = self.frames.recv_timeout(patience).ok()?;
         self.parser.process(&frame.bytes);

@@ -8,6 +8,9 @@ use crate::sim::{Goal, Moment, Stage};
 /// A jump that takes no longer than this is finished rather than shown under way.
 const GRACE: Duration = Duration::from_millis(100);
 
+/// Nobody is waiting for the references, so they never keep a key waiting longer than this.
+const REFERENCE_SLICE: Duration = Duration::from_millis(2);
+
 impl Session {
     /// One step on. Returns false if nothing could move.
     pub fn step(&mut self) -> bool {
@@ -98,6 +101,7 @@ impl Session {
         self.move_lanes(deadline);
         if self.references_lag && !self.is_travelling() {
             let goal = Goal::after_periods(self.periods_done());
+            let deadline = deadline.map(|deadline| deadline.min(Instant::now() + REFERENCE_SLICE));
             self.references_lag =
                 !self.references.iter_mut().all(|lane| lane.timeline.seek_until(goal, deadline));
         }
