@@ -33,11 +33,22 @@ pub fn draw(scene: &Scene, area: Rect, buffer: &mut Buffer) {
     };
     let in_words =
         |value| y_range.map_or_else(|| figure(value), |(low, high)| among(value, high - low));
-    let latest =
-        run.record().scores.last().filter(|_| !session.is_race()).map(measure).map(in_words);
-    let inner = heading(title, muted(latest.unwrap_or_default()), area, buffer);
-
     let (done, x_name) = (session.periods_done() as usize, session.scenario.world().period());
+    let latest = |lane: &Lane| {
+        let scores = &lane.run().record().scores;
+        scores
+            .last()
+            .filter(|_| scores.len() == done && !session.is_race())
+            .map(measure)
+            .map(in_words)
+    };
+    // A bar that nearly reaches the optimum hides its line, so the heading gives both in figures.
+    let oracle = session.references.iter().find(|lane| lane.contender.agent.sees_target);
+    let note = match (latest(&session.lanes[0]), oracle.and_then(latest)) {
+        (Some(own), Some(optimal)) if area.width >= 34 => format!("{own}, optimal {optimal}"),
+        (own, _) => own.unwrap_or_default(),
+    };
+    let inner = heading(title, muted(note), area, buffer);
     if done == 0 {
         let promise = wrapped(&format!("This fills in as {x_name}s end."), inner.width);
         return write(promise.into_iter().map(muted), inner, buffer);

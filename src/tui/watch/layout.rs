@@ -212,6 +212,7 @@ fn fit_beside_panels(scene: &Scene, body: Rect) -> Fit {
     let favours_lens = scene.theme.projector
         && !is_race
         && body.width >= 100
+        && scene.look.only.as_ref().is_none_or(|only| only.contains(&Panel::Lens))
         && Panel::Lens.applies(scene)
         && Fit::of(scene, body.as_size()).scale < 2.0;
     let share = f64::from(body.width) * if favours_lens { 0.5 } else { SIDE_SHARE };

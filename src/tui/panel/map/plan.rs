@@ -197,7 +197,7 @@ impl Painter<'_> {
                 Canvas::line(viewport.centre(pair[0]), viewport.centre(pair[1]))
                     .skip(1)
                     .for_each(|pixel| self.canvas.tint(pixel, TRAIL, 0.7 * strength));
-            } else {
+            } else if self.view.subspace(pair[1]).is_none() {
                 self.canvas.fill(viewport.corners(pair[1]), TRAIL, 0.35 * strength);
             }
         }
