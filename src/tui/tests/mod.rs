@@ -3,6 +3,8 @@
 mod editing;
 mod lessons;
 mod monkey;
+#[cfg(unix)]
+mod panic;
 mod reference;
 mod stepping;
 mod terminals;
