@@ -111,15 +111,11 @@ impl Registry {
 
     /// The agents that can run in `world`. Of several with one name, that is the first.
     pub fn agents_for(&self, world: WorldKind) -> impl Iterator<Item = &'static AgentSpec> + Clone {
-        let suited = self.agents().filter(move |agent| world.suits(agent));
         let is_first = move |&(position, agent): &(usize, &AgentSpec)| {
-            suited.clone().take(position).all(|earlier| earlier.name != agent.name)
+            self.agents().position(|other| other.name == agent.name && world.suits(other))
+                == Some(position)
         };
-        self.agents()
-            .filter(move |agent| world.suits(agent))
-            .enumerate()
-            .filter(is_first)
-            .map(|(_, agent)| agent)
+        self.agents().enumerate().filter(is_first).map(|(_, agent)| agent)
     }
 
     /// The agent called `name` for `world`, or a suggestion.

@@ -4,7 +4,7 @@ use std::fmt;
 
 use crate::experiment::bound::{self, Bound};
 use crate::experiment::optimum::start_value;
-use crate::interface::text::{exact, rough, unknown};
+use crate::interface::text::{figure, unknown};
 use crate::interface::{Candidate, DetectorReading, Event, Motive};
 use crate::math::Cell;
 use crate::math::mdp::{Mdp, State};
@@ -32,8 +32,7 @@ impl Figure {
 impl fmt::Display for Figure {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
-            Self::Number(number) if number.fract() == 0.0 => f.write_str(&exact(*number)),
-            Self::Number(number) => f.write_str(&rough(*number)),
+            Self::Number(number) => f.write_str(&figure(*number)),
             Self::Words(words) => f.write_str(words),
         }
     }

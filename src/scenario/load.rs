@@ -77,7 +77,7 @@ impl Scenario {
         if !path.exists() && path.extension().is_none() {
             bail!(unknown("scenario", name, bundled::names(registry)));
         }
-        let scenario = match bare::recognise(path)? {
+        Ok(match bare::recognise(path)? {
             Contents::Scenario(document) => {
                 Self::read(&document, path.parent().unwrap_or(path), registry, overrides)?
             }
@@ -89,8 +89,7 @@ impl Scenario {
                     registry,
                 )?
             }
-        };
-        Ok(Self { path: Some(path.to_owned()), ..scenario })
+        })
     }
 
     /// Reads a scenario from the text of its TOML file.
@@ -141,25 +140,22 @@ impl Scenario {
                 .insert(agent.name, read_settings(document, settings, agent.params.iter())?);
         }
 
-        let (maps, default_agent) = match world {
-            WorldKind::Landscape => (landscapes::read(reading, &world_settings)?, "taprl"),
-            WorldKind::Episodic(spec) => {
-                (plans::read(reading, spec, &world_settings)?, spec.default_agent)
-            }
+        let maps = match world {
+            WorldKind::Landscape => landscapes::read(reading, &world_settings)?,
+            WorldKind::Episodic(spec) => plans::read(reading, spec, &world_settings)?,
         };
         let name = Path::new(&document.name).file_stem().unwrap_or_default();
         let mut scenario = Self {
             name: name.to_string_lossy().into_owned(),
             about: file.about.clone(),
             contender: Contender::plain(
-                registry.agent(default_agent, world).map_err(anyhow::Error::msg)?,
+                registry.agent(world.default_agent(), world).map_err(anyhow::Error::msg)?,
             ),
             seed: reading.seed()?,
             start: reading.start(&maps)?,
             script: Script::default(),
             // Any change makes it another run, in which the saved step means nothing.
             bookmark: reading.bookmark()?.filter(|_| *overrides == Overrides::default()),
-            path: None,
             provenance: maps.provenance,
             task: maps.task,
             world_settings,

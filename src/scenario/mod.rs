@@ -14,7 +14,6 @@ mod save;
 pub mod table;
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::anyhow;
@@ -63,8 +62,6 @@ pub struct Scenario {
     pub script: Script,
     /// Where a saved run reopens.
     pub bookmark: Option<Bookmark>,
-    /// Its file, unless it is bundled.
-    pub path: Option<PathBuf>,
     task: Task,
     world_settings: Settings,
     agent_settings: BTreeMap<&'static str, Settings>,

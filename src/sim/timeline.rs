@@ -24,7 +24,7 @@ const SPACING: Duration = Duration::from_millis(1);
 const LONGEST_STRIDE: u32 = 16;
 const BRIEF: Duration = Duration::from_micros(20);
 
-/// How much simulating [`Timeline::scout_until`] does ahead of the present.
+/// How much simulating [`Timeline::scout`] does ahead of the present.
 const HORIZON: Duration = Duration::from_millis(150);
 
 /// Where to go on a timeline.
@@ -137,16 +137,16 @@ impl Timeline {
         true
     }
 
-    /// Lays checkpoints a little way into the future, so that a jump there will be instant. The
-    /// present stays as it is. Returns false if `deadline` came first.
-    pub(crate) fn scout_until(&mut self, deadline: Instant) -> bool {
+    /// Lays a checkpoint or two further into the future, so that a jump there will be instant. The
+    /// present stays as it is. Returns true once there is no more to do.
+    pub(crate) fn scout(&mut self) -> bool {
         let furthest = self.checkpoints.len() - 1;
         if self.checkpoints[furthest].cost >= self.present.cost + HORIZON {
             return true;
         }
         let present = self.present.clone();
-        // However late it is, a slice must reach its next checkpoint, or it would be done for nothing.
-        let is_done = self.seek_until(Goal::END, Some(deadline.max(Instant::now() + 2 * SPACING)));
+        // A slice must reach its next checkpoint, or it would be done for nothing.
+        let is_done = self.seek_until(Goal::END, Some(Instant::now() + 2 * SPACING));
         self.present = present;
         is_done
     }
@@ -244,7 +244,7 @@ mod tests {
         plain.seek(Goal::Tick(10));
 
         let mut scouted = plain.clone();
-        while !scouted.scout_until(Instant::now()) {}
+        while !scouted.scout() {}
         assert_eq!(scouted.now().tick(), 10);
         assert!((2..=MAX_CHECKPOINTS).contains(&scouted.checkpoints.len()));
         let checksums = [plain, scouted].map(|mut timeline| {

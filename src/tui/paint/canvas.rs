@@ -105,7 +105,12 @@ impl Canvas {
         }
     }
 
-    pub fn has_glyph(&self, pixel: Pixel) -> bool {
+    /// Writes `glyph` at `pixel`, or just to its right if a glyph is there already.
+    pub fn write_beside(&mut self, (x, y): Pixel, glyph: Glyph) {
+        self.write((x + i32::from(self.has_glyph((x, y))), y), glyph);
+    }
+
+    fn has_glyph(&self, pixel: Pixel) -> bool {
         self.slot(pixel).is_some_and(|slot| self.glyphs[slot].is_some())
     }
 

@@ -116,6 +116,12 @@ impl Scale {
     }
 }
 
+/// The lowest and highest finite value, or 0 to 1 if there is none.
+pub fn finite_range<'a>(values: impl IntoIterator<Item = &'a f64>) -> (f64, f64) {
+    let finite = values.into_iter().filter(|value| value.is_finite()).map(|&value| (value, value));
+    finite.reduce(|(low, high), (value, _)| (low.min(value), high.max(value))).unwrap_or((0.0, 1.0))
+}
+
 /// `value` with no more digits than an axis that spans `span` needs.
 pub fn brief(value: f64, span: f64) -> String {
     let is_whole_enough =

@@ -16,7 +16,7 @@ use ratatui::text::{Line, Span};
 use ratatui::widgets::Widget;
 use ratatui::widgets::canvas::{self, Canvas};
 
-use super::colour::brief;
+use super::colour::{brief, finite_range};
 use super::text::{below, chip, coloured, flowed, indented, muted, row, write};
 use super::{Rgb, Theme};
 
@@ -101,14 +101,7 @@ impl Plot<'_> {
     }
 
     fn data_range(&self) -> (f64, f64) {
-        let values = || {
-            self.series
-                .iter()
-                .flat_map(|series| series.values.iter().copied())
-                .filter(|value| value.is_finite())
-        };
-        let (low, high) =
-            (values().reduce(f64::min).unwrap_or(0.0), values().reduce(f64::max).unwrap_or(1.0));
+        let (low, high) = finite_range(self.series.iter().flat_map(|series| &series.values));
         // Even the lowest bar should have some height.
         let has_bars = self.series.iter().any(|series| series.stroke == Stroke::Area);
         let floor = if low >= 0.0 { 0.0 } else { low - 0.2 * (high - low).max(1.0) };

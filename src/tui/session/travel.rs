@@ -109,7 +109,7 @@ impl Session {
 
     /// Looks ahead for a moment while the user thinks. Returns whether there is more to look at.
     pub fn scout(&mut self) -> bool {
-        !self.lanes.iter_mut().all(|lane| lane.timeline.scout_until(Instant::now()))
+        !self.lanes.iter_mut().all(|lane| lane.timeline.scout())
     }
 
     fn move_lanes(&mut self, deadline: Option<Instant>) {

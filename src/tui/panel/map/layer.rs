@@ -3,6 +3,7 @@
 use crate::interface::display::Layer;
 use crate::math::{Cell, Grid};
 use crate::sim::{Episodes, Rounds, Simulation, Stage};
+use crate::tui::paint::colour::finite_range;
 use crate::tui::paint::{Ramp, Scale};
 
 /// A number for some of the cells, and the scale on which to colour it.
@@ -137,9 +138,4 @@ fn episodic_values<'a>(run: &'a Simulation, episodes: &'a Episodes) -> Field<'a>
             .reduce(f64::max)
             .filter(|&value| value.is_finite() && value != 0.0)
     })
-}
-
-fn finite_range(values: &[f64]) -> (f64, f64) {
-    let finite = || values.iter().copied().filter(|value| value.is_finite());
-    (finite().reduce(f64::min).unwrap_or(0.0), finite().reduce(f64::max).unwrap_or(1.0))
 }

@@ -3,7 +3,6 @@
 //! A move that followed the policy is solid: a filled arrow, or an unbroken line. A random one is
 //! a bare arrow, or a dotted line.
 
-use super::landscape::mark;
 use crate::interface::{Candidate, Motive};
 use crate::sim::Rounds;
 use crate::tui::paint::colour::{BLACK, WHITE, of_option};
@@ -71,11 +70,8 @@ fn draw_arrows(option: &Candidate, position: usize, viewport: &Viewport, canvas:
             Motive::Policy => Glyph::chip(step.arrow(), of_option(position)),
             Motive::Random => Glyph::on(step.arrow(), of_option(position), BLACK),
         };
-        let (x, y) = viewport.centre(hop.to);
-        if canvas.has_glyph((x, y)) && viewport.shows(hop.to) {
-            canvas.write((x + 1, y), glyph);
-        } else {
-            mark(hop.to, glyph, viewport, canvas);
+        if viewport.shows(hop.to) {
+            canvas.write_beside(viewport.centre(hop.to), glyph);
         }
     }
 }

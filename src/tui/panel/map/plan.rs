@@ -264,7 +264,7 @@ impl Painter<'_> {
             (None, Some(role)) if !role.known => '○',
             _ => return,
         };
-        self.canvas.write((x + i32::from(self.canvas.has_glyph((x, y))), y), Glyph::plain(note));
+        self.canvas.write_beside((x, y), Glyph::plain(note));
     }
 
     /// Where cells are too small for a glyph each, only the few that matter most get one.
@@ -310,9 +310,7 @@ impl Painter<'_> {
                 self.canvas.write(viewport.centre(cell), Glyph::plain(symbol));
             }
             if here.ends && viewport.fits_glyphs() {
-                let (x, y) = viewport.centre(cell);
-                self.canvas
-                    .write((x + i32::from(self.canvas.has_glyph((x, y))), y), Glyph::plain('◇'));
+                self.canvas.write_beside(viewport.centre(cell), Glyph::plain('◇'));
             }
         }
     }
@@ -325,11 +323,7 @@ impl Painter<'_> {
             .map(|option| option.subgoal)
             .filter(|&cell| options.len() <= 20 && self.viewport.shows(cell))
         {
-            let (x, y) = self.viewport.centre(cell);
-            self.canvas.write(
-                (x + i32::from(self.canvas.has_glyph((x, y))), y),
-                Glyph::inked('◇', FRONTIER),
-            );
+            self.canvas.write_beside(self.viewport.centre(cell), Glyph::inked('◇', FRONTIER));
         }
     }
 
