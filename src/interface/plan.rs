@@ -79,26 +79,51 @@ impl Plan {
         self.iter().filter(move |(_, found)| **found == tile).map(|(cell, _)| cell)
     }
 
-    /// The fewest steps from `origin` to each cell, over tiles that are `passable`.
-    pub fn distances(&self, origin: Cell, passable: impl Fn(Tile) -> bool) -> Grid<Option<u32>> {
-        let mut distances = Grid::filled(self.shape(), None);
-        distances[origin] = Some(0);
-        let mut queue = VecDeque::from([(origin, 0)]);
-        while let Some((cell, distance)) = queue.pop_front() {
+    /// The cells that can be reached from `origins` over tiles that are `passable`, nearest first,
+    /// each with the fewest steps to it.
+    pub(crate) fn spread(
+        &self,
+        origins: impl IntoIterator<Item = Cell>,
+        passable: impl Fn(Tile) -> bool,
+    ) -> impl Iterator<Item = (Cell, u32)> {
+        let mut queue: VecDeque<_> = origins.into_iter().map(|origin| (origin, 0)).collect();
+        let mut is_found = Grid::filled(self.shape(), false);
+        queue.iter().for_each(|&(origin, _)| is_found[origin] = true);
+        std::iter::from_fn(move || {
+            let (cell, distance) = queue.pop_front()?;
             for next in self.shape().adjacent(cell) {
-                if distances[next].is_none() && passable(self[next]) {
-                    distances[next] = Some(distance + 1);
+                if passable(self[next]) && !std::mem::replace(&mut is_found[next], true) {
                     queue.push_back((next, distance + 1));
                 }
             }
+            Some((cell, distance))
+        })
+    }
+
+    /// The fewest steps from `origin` to each cell, over tiles that are `passable`.
+    pub fn distances(&self, origin: Cell, passable: impl Fn(Tile) -> bool) -> Grid<Option<u32>> {
+        self.distances_from_any([origin], passable)
+    }
+
+    /// The same from the nearest of several `origins`.
+    pub(crate) fn distances_from_any(
+        &self,
+        origins: impl IntoIterator<Item = Cell>,
+        passable: impl Fn(Tile) -> bool,
+    ) -> Grid<Option<u32>> {
+        let mut distances = Grid::filled(self.shape(), None);
+        for (cell, distance) in self.spread(origins, passable) {
+            distances[cell] = Some(distance);
         }
         distances
     }
 
-    /// The cells of the piece of furniture, or run of any tile, that `cell` is part of.
+    /// The cells of the piece of furniture, or run of any tile, that `cell` is part of, in reading order.
     pub fn piece(&self, cell: Cell) -> Vec<Cell> {
-        let joined = self.distances(cell, |tile| tile == self[cell]);
-        joined.iter().filter_map(|(cell, distance)| distance.map(|_| cell)).collect()
+        let joined = self.spread([cell], |tile| tile == self[cell]);
+        let mut cells: Vec<Cell> = joined.map(|(cell, _)| cell).collect();
+        cells.sort_unstable_by_key(|&cell| self.shape().index(cell));
+        cells
     }
 
     /// The edits that turn this plan into `other`.

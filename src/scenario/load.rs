@@ -8,7 +8,9 @@ use toml::Spanned;
 
 use super::bare::{self, Contents};
 use super::file::{Preamble, ScenarioFile, SettingsFile, Start, VERSION};
-use super::{Bookmark, Contender, Document, MAX_SEED, Scenario, bundled, landscapes, plans};
+use super::{
+    Bookmark, Contender, Document, MAX_SEED, Scenario, bundled, landscapes, plans, upgrade,
+};
 use crate::agent::{Registry, WorldKind};
 use crate::interface::text::unknown;
 use crate::interface::{Param, Settings, Tile, Value};
@@ -136,8 +138,11 @@ impl Scenario {
                 }
                 agent => Ok(agent),
             })?;
-            agent_settings
-                .insert(agent.name, read_settings(document, settings, agent.params.iter())?);
+            let mut settings = read_settings(document, settings, agent.params.iter())?;
+            if file.bookmark.is_some() {
+                settings = upgrade::completed(agent, &settings);
+            }
+            agent_settings.insert(agent.name, settings);
         }
 
         let maps = match world {

@@ -12,6 +12,7 @@ mod plan_text;
 mod plans;
 mod save;
 pub mod table;
+mod upgrade;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;

@@ -10,7 +10,7 @@ use super::Document;
 use super::file::MapFile;
 use super::load::{Maps, Reading, short_name};
 use super::plan_text::{self, Format};
-use crate::interface::{Axes, Model, Plan, Settings, Tile, WorldSpec};
+use crate::interface::{Model, Plan, Settings, Tile, WorldSpec};
 use crate::math::{Cell, Grid};
 use crate::sim::Task;
 use crate::world::episodic::SHUFFLE;
@@ -132,8 +132,7 @@ impl Planner<'_> {
                     let [start, goal] =
                         far_apart(&plan).ok_or("the map has no two free cells side by side")?;
                     (plan[start], plan[goal]) = (Tile::Start, Tile::Goal);
-                    let axes = Axes::counting(plan.shape());
-                    story += &format!(", from {} to {}", axes.name(start), axes.name(goal));
+                    story += &format!(", from {start} to {goal}");
                 }
             }
         }
@@ -147,10 +146,8 @@ fn copy_ends(source: &Plan, target: &mut Plan) -> Result<(), String> {
     {
         if target[cell].blocks() {
             return Err(format!(
-                "the source's {} at ({}, {}) is blocked in this map; clear that cell",
-                tile.name(),
-                cell.x,
-                cell.y
+                "the source's {} at {cell} is blocked in this map; clear that cell",
+                tile.name()
             ));
         }
         target[cell] = tile;
@@ -196,11 +193,7 @@ fn mismatch(source: &Plan, target: &Plan) -> Option<(String, &'static str)> {
     let (cell, landmark) = source
         .iter()
         .find(|&(cell, &tile)| matches!(tile, Tile::Landmark(_)) && target[cell] != tile)?;
-    let problem = format!(
-        "landmark {} is at ({}, {}) in the source but not in the target",
-        landmark.letter(),
-        cell.x,
-        cell.y
-    );
+    let problem =
+        format!("landmark {} is at {cell} in the source but not in the target", landmark.letter());
     Some((problem, "alike in their landmarks"))
 }

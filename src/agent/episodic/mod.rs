@@ -12,7 +12,8 @@ mod shaping;
 use super::AgentSpec;
 
 pub const ALL: &[&AgentSpec] = &[
-    &ppr::SPEC,
+    &ppr::IN_HOME,
+    &ppr::ELSEWHERE,
     &shaping::IN_HOME,
     &shaping::ELSEWHERE,
     &bpr::SPEC,

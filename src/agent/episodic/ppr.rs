@@ -10,39 +10,44 @@ use super::q_table::{self, QTable};
 use crate::agent::{AgentSpec, Brief, Build, Origin};
 use crate::interface::text::rough;
 use crate::interface::{
-    Candidate, Decision, EpisodeAgent, Explanation, Model, Notice, Param, Range, Settings,
-    Transition, Turn, View,
+    Candidate, Decision, EpisodeAgent, Explanation, Model, Notice, Param, Range, Transition, Turn,
+    View,
 };
 use crate::math::mdp::State;
 
-pub const SPEC: AgentSpec = AgentSpec {
+pub const IN_HOME: AgentSpec = AgentSpec {
+    params: &FOR_HOME,
+    build: Build::Episodes(&["home"], |brief| Ok(Box::new(Ppr::new(brief, &FOR_HOME)))),
+    ..ELSEWHERE
+};
+
+pub const ELSEWHERE: AgentSpec = AgentSpec {
     name: "ppr",
     label: "PPR",
     about: "Probabilistic policy reuse: Q-learning that explores by following the source policy",
     origin: Origin::Baseline,
-    params: &[PSI, NU, TAU_STEP, ALPHA, EPSILON, INITIAL],
+    params: &FOR_UNIT_REWARDS,
     sees_target: false,
-    build: Build::Episodes(&[], |brief| Ok(Box::new(Ppr::new(brief)))),
+    build: Build::Episodes(&[], |brief| Ok(Box::new(Ppr::new(brief, &FOR_UNIT_REWARDS)))),
 };
 
-const PSI: Param =
-    Param::fraction("psi", 1.0, "Chance of following the source policy at an episode's start")
-        .symbol("ψ");
-const NU: Param = Param::new(
-    "nu",
-    Range::Real { default: 1.0, min: 0.0, max: 1.0, step: 0.005 },
-    "What that chance is multiplied by at each step",
-)
-.symbol("ν");
-const TAU_STEP: Param = Param::fraction(
-    "tau_step",
-    0.05,
-    "How much more each episode favours the policy that has paid best",
-)
-.symbol("Δτ");
-const ALPHA: Param = q_table::alpha(0.5);
-const EPSILON: Param = q_table::epsilon(0.0);
-const INITIAL: Param = q_table::initial(-40.0);
+// The temperature and the first values go with the size of the returns.
+const FOR_HOME: [Param; 6] = params(1.0, 0.05, -40.0);
+const FOR_UNIT_REWARDS: [Param; 6] = params(0.99, 1.0, 0.0);
+
+const fn params(nu: f64, tau_step: f64, initial: f64) -> [Param; 6] {
+    let nu = Range::Real { default: nu, min: 0.0, max: 1.0, step: 0.005 };
+    let favour = "How much more each episode favours the policy that has paid best";
+    [
+        Param::fraction("psi", 1.0, "Chance of following the source policy at an episode's start")
+            .symbol("ψ"),
+        Param::new("nu", nu, "What that chance is multiplied by at each step").symbol("ν"),
+        Param::fraction("tau_step", tau_step, favour).symbol("Δτ"),
+        q_table::alpha(0.5),
+        q_table::epsilon(0.0),
+        q_table::initial(initial),
+    ]
+}
 
 const PSEUDOCODE: &[&str] = &[
     "each episode: reuse or not, by softmax",
@@ -63,7 +68,9 @@ struct Gain {
 #[derive(Clone)]
 struct Ppr {
     table: QTable,
-    settings: Arc<Settings>,
+    params: &'static [Param; 6],
+    first_psi: f64,
+    tau_step: f64,
     alpha: f64,
     epsilon: f64,
     nu: f64,
@@ -78,13 +85,17 @@ struct Ppr {
 }
 
 impl Ppr {
-    fn new(&Brief { source, settings, .. }: &Brief<Model>) -> Self {
+    fn new(Brief { source, settings, .. }: &Brief<Model>, params: &'static [Param; 6]) -> Self {
+        let [first_psi, nu, tau_step, alpha, epsilon, initial] =
+            params.each_ref().map(|param| settings.real(param));
         Self {
-            table: QTable::new(Layout::new(source), settings.real(&INITIAL)),
-            settings: Arc::new(settings.clone()),
-            alpha: settings.real(&ALPHA),
-            epsilon: settings.real(&EPSILON),
-            nu: settings.real(&NU),
+            table: QTable::new(Layout::new(source), initial),
+            params,
+            first_psi,
+            tau_step,
+            alpha,
+            epsilon,
+            nu,
             gains: Default::default(),
             reusing: None,
             psi: 0.0,
@@ -95,7 +106,7 @@ impl Ppr {
     }
 
     fn begin_episode(&mut self, turn: &mut Turn) {
-        let tau = self.settings.real(&TAU_STEP) * f64::from(turn.period);
+        let tau = self.tau_step * f64::from(turn.period);
         let [own, reuse] = self.gains;
         // The paper starts W at 0, the least of its returns. Where returns are negative that would
         // favour the untried, so reuse goes first instead, and the new policy second.
@@ -104,7 +115,7 @@ impl Ppr {
             (0, _) => false,
             _ => turn.random.random_bool(1.0 / (1.0 + (tau * (own.mean - reuse.mean)).exp())),
         };
-        self.psi = if reusing { self.settings.real(&PSI) } else { 0.0 };
+        self.psi = if reusing { self.first_psi } else { 0.0 };
         (self.reusing, self.total, self.discounting) = (Some(reusing), 0.0, 1.0);
     }
 }
@@ -139,7 +150,8 @@ impl EpisodeAgent for Ppr {
 
     fn notice(&mut self, notice: Notice<Arc<Model>>, _: &mut Turn) {
         if let Notice::Settings(settings) = notice {
-            (self.alpha, self.epsilon) = (settings.real(&ALPHA), settings.real(&EPSILON));
+            [.., self.alpha, self.epsilon, _] =
+                self.params.each_ref().map(|param| settings.real(param));
         }
     }
 }

@@ -34,10 +34,10 @@ pub const ELSEWHERE: AgentSpec = AgentSpec {
 
 // The bonus and the first values are rewards, so what suits a home would drown a maze's goal.
 const FOR_HOME: [Param; 5] = params(50.0, 0.9, -200.0);
-const FOR_UNIT_REWARDS: [Param; 5] = params(0.3, 0.3, 0.0);
+const FOR_UNIT_REWARDS: [Param; 5] = params(0.01, 0.5, 0.3);
 
 const fn params(bonus: f64, alpha: f64, initial: f64) -> [Param; 5] {
-    let bonus = Range::Real { default: bonus, min: 0.0, max: 1000.0, step: 0.1 };
+    let bonus = Range::Real { default: bonus, min: 0.0, max: 1000.0, step: 0.01 };
     [
         Param::new("bonus", bonus, "The reward for agreeing with the source policy"),
         Param::fraction("beta", 0.1, "Learning rate of the potential").symbol("β"),

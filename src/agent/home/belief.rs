@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 use super::watch::{Evidence, Priors, THRESHOLD, Watch};
 use crate::interface::{DetectorTrace, Event, Plan, Reading, Tile, Turn};
 use crate::math::{Cell, Paged};
-use crate::world::home::navigation::Reach;
+use crate::world::home::reach::Reach;
 use crate::world::home::states::Numbering;
 
 /// A reading that went against the map, and what the detector made of it.
@@ -81,9 +81,6 @@ impl Belief {
                 alarms.push(cell);
             }
         }
-        if !alarms.is_empty() {
-            self.reach = Arc::new(Reach::new(&self.map, self.numbering.landmarks));
-        }
         alarms
     }
 
@@ -100,6 +97,7 @@ impl Belief {
             turn.events.push(Event::Alarm { cell, blocked: !was_blocked, likelihood });
             Arc::make_mut(&mut self.map)[cell] =
                 if was_blocked { Tile::Floor } else { Tile::Furniture };
+            Arc::make_mut(&mut self.reach).mend(&self.map, self.numbering.landmarks, cell);
         }
         surprise.is_alarm()
     }

@@ -53,17 +53,13 @@ pub fn policy(
     belief.numbering.handling(now).or_else(best_move)
 }
 
-pub fn place(Cell { x, y }: Cell) -> String {
-    format!("({x}, {y})")
-}
-
 pub fn handling_reason(now: Situation) -> String {
     let found = if now.object.is_some() { "where the object lies" } else { "its destination" };
     format!("It has reached {}, {found}.", letter(now.goal()))
 }
 
 pub fn doubting_reason(now: Situation, doubted: Cell) -> String {
-    let (goal, doubted) = (letter(now.goal()), place(doubted));
+    let goal = letter(now.goal());
     format!("Its map shows no way to {goal}, so it tests whether {doubted} is really blocked.")
 }
 
@@ -84,7 +80,7 @@ pub fn detector_working(belief: &Belief) -> Vec<String> {
     let reading = if surprise.reading.blocked { "blocked" } else { "free" };
     let (sign, verdict) = if surprise.is_alarm() { ('>', "alarm") } else { ('≤', "no alarm") };
     vec![
-        format!("{} read {reading}:", place(surprise.reading.cell)),
+        format!("{} read {reading}:", surprise.reading.cell),
         format!("  P(change) = {:.3} {sign} {THRESHOLD}, {verdict}", surprise.likelihood),
     ]
 }

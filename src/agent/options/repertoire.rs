@@ -103,20 +103,19 @@ impl Repertoire {
     }
 
     fn toggled(&self, cell: Cell) -> (Option<Arc<Self>>, String) {
-        let place = format!("({}, {})", cell.x, cell.y);
         let (mut skills, mut marks) = (self.skills.clone(), self.marks.clone());
         let note = if self.uses == Use::Moves {
             return (None, "This agent makes single moves, so it has no use for a subgoal.".into());
         } else if marks.contains(&cell) {
             marks.retain(|&mark| mark != cell);
             skills.retain(|skill| skill.approach.is_some() || skill.subgoal != cell);
-            format!("{place} is no longer a subgoal.")
+            format!("{cell} is no longer a subgoal.")
         } else if let Some(skill) = marked_skill(&self.world, cell) {
             marks.push(cell);
             skills.push(skill);
-            format!("Option {} leads to the new subgoal {place}.", skills.len())
+            format!("Option {} leads to the new subgoal {cell}.", skills.len())
         } else {
-            return (None, format!("No option can lead to {place}."));
+            return (None, format!("No option can lead to {cell}."));
         };
         (Some(Self::of(self.world.clone(), self.uses, skills, marks, self.rooms_left_out)), note)
     }
@@ -200,8 +199,7 @@ impl Repertoire {
     }
 
     /// Where `state` is.
-    pub fn place(&self, state: State) -> String {
-        let Cell { x, y } = self.world.cell(state);
-        format!("({x}, {y})")
+    pub fn place(&self, state: State) -> Cell {
+        self.world.cell(state)
     }
 }

@@ -112,10 +112,10 @@ impl Skill {
     }
 
     pub fn name(&self) -> String {
-        let Cell { x, y } = self.subgoal;
+        let subgoal = self.subgoal;
         match self.approach.map(|heading| ["up", "right", "down", "left"][heading as usize]) {
-            Some(way) => format!("{way} to the hallway ({x}, {y})"),
-            None => format!("to the subgoal ({x}, {y})"),
+            Some(way) => format!("{way} to the hallway {subgoal}"),
+            None => format!("to the subgoal {subgoal}"),
         }
     }
 }

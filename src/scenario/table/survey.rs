@@ -129,7 +129,7 @@ impl Survey {
             Some([xs, ys]) => {
                 format!("({}, {})", exact(xs[usize::from(cell.x)]), exact(ys[usize::from(cell.y)]))
             }
-            None => format!("({}, {})", cell.x, cell.y),
+            None => cell.to_string(),
         };
         let mut points = self.counts.iter().filter(|(_, count)| is_listed(**count)).map(name);
         let listed = points.by_ref().take(LISTED).collect::<Vec<_>>().join(", ");

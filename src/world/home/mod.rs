@@ -2,6 +2,7 @@
 //! Transfer in RL*: a robot fetches an object from one of four landmarks and takes it to another.
 
 pub(crate) mod navigation;
+pub(crate) mod reach;
 mod solve;
 pub(crate) mod states;
 
@@ -10,7 +11,8 @@ use std::sync::OnceLock;
 use rand::RngExt;
 use smallvec::{SmallVec, smallvec};
 
-use self::navigation::{Pose, Reach};
+use self::navigation::Pose;
+use self::reach::Reach;
 use self::states::{LANDMARKS, Numbering, Situation};
 use crate::interface::{
     ActionName, Errand, Outcomes, Param, Plan, Reading, Readings, Settings, Tile, World, WorldSpec,
@@ -80,10 +82,10 @@ impl Home {
             ));
         }
         let is_foreign = |tile: &Tile| matches!(tile, Tile::Start | Tile::Goal | Tile::Hole);
-        if let Some((Cell { x, y }, tile)) = plan.iter().find(|(_, tile)| is_foreign(tile)) {
+        if let Some((cell, tile)) = plan.iter().find(|(_, tile)| is_foreign(tile)) {
             let letter = tile.letter();
             return Err(format!(
-                "`{letter}` at ({x}, {y}) belongs in a maze; a home has . # f A B C D"
+                "`{letter}` at {cell} belongs in a maze; a home has . # f A B C D"
             ));
         }
         let mut landmarks = [Cell::default(); LANDMARKS];
@@ -103,7 +105,7 @@ fn only_landmark(plan: &Plan, number: usize) -> Result<Cell, String> {
     let mut cells = plan.cells_with(Tile::Landmark(number as u8));
     let problem = match (cells.next(), cells.next()) {
         (Some(cell), None) => return Ok(cell),
-        (Some(a), Some(b)) => format!("is at both ({}, {}) and ({}, {})", a.x, a.y, b.x, b.y),
+        (Some(a), Some(b)) => format!("is at both {a} and {b}"),
         (None, _) => "is missing".to_owned(),
     };
     Err(format!("landmark {} {problem}; a home needs one each of A, B, C and D", letter(number)))

@@ -2,7 +2,6 @@
 
 use std::ops::{Index, IndexMut};
 
-use super::states::LANDMARKS;
 use super::{FORWARD, MOVES, TURN_LEFT, TURN_RIGHT};
 use crate::interface::Plan;
 use crate::math::mdp::Action;
@@ -17,6 +16,9 @@ pub const STEPS_PER_CELL: f64 = 1.5;
 
 /// Costs that change by less than this in a sweep are close enough to steer by.
 pub const STEERING_TOLERANCE: f64 = 1e-2;
+
+/// A rough solution does not pass on a change smaller than this.
+const RIPPLE: f64 = 0.05;
 
 /// Where the robot stands and which way it faces.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -54,6 +56,11 @@ impl Pose {
 /// The cell beside `cell`, unless it is blocked.
 pub fn open_side(plan: &Plan, cell: Cell, toward: Heading) -> Option<Cell> {
     plan.shape().neighbour(cell, toward.ahead()).filter(|&side| !plan[side].blocks())
+}
+
+/// The cells beside `cell` that are not blocked, clockwise from north.
+pub fn open_sides(plan: &Plan, cell: Cell) -> impl Iterator<Item = Cell> {
+    plan.shape().adjacent(cell).filter(|&side| !plan[side].blocks())
 }
 
 /// The expected steps to go from a cell, for each heading.
@@ -94,15 +101,20 @@ pub struct Junction {
 
 impl Junction {
     pub fn new(plan: &Plan, cell: Cell) -> Self {
-        let sides = Heading::ALL.map(|toward| open_side(plan, cell, toward));
-        let is_open = sides.map(|side| f64::from(side.is_some()));
-        let tries = Heading::ALL.map(|front| 1.0 / driven(front, |side| is_open[side as usize]));
+        let (mut sides, mut tries) = ([None; 4], [0.0; 4]);
+        for toward in Heading::ALL {
+            sides[toward as usize] = open_side(plan, cell, toward);
+        }
+        for front in Heading::ALL {
+            tries[front as usize] =
+                1.0 / driven(front, |side| sides[side as usize].is_some().into());
+        }
         Self { cell, sides, tries }
     }
 
     /// The Bellman backup of all four poses at once. Whatever the robot does here comes down to
     /// turning to some heading and then driving until it leaves.
-    #[inline]
+    #[inline(always)]
     pub fn backup(&self, costs: &Costs) -> Steps {
         let beside = |side: usize| self.sides[side].map_or(&[0.0; 4], |cell| &costs[cell]);
         let beyond = [beside(0), beside(1), beside(2), beside(3)];
@@ -152,14 +164,25 @@ pub fn revise(old: &mut Steps, new: Steps, tolerance: f64) -> bool {
 /// the goal's value across the whole home in every sweep, and only has slips left to settle.
 pub struct Approach {
     junctions: Vec<Junction>,
+    /// How many of the first junctions are goals.
+    goals: usize,
     guess: Costs,
 }
 
 impl Approach {
     pub fn new(plan: &Plan, goal: Cell) -> Self {
-        let mut guess = Grid::filled(plan.shape(), [f64::INFINITY; 4]);
-        guess[goal] = [0.0; 4];
-        let mut junctions = vec![Junction::new(plan, goal)];
+        Self::toward(plan, [(goal, [0.0; 4])])
+    }
+
+    /// An approach to any of several `goals`, each with the cost of arriving there.
+    pub fn toward(plan: &Plan, goals: impl IntoIterator<Item = (Cell, Steps)>) -> Self {
+        let (mut guess, mut junctions) =
+            (Grid::filled(plan.shape(), [f64::INFINITY; 4]), Vec::new());
+        for (goal, arrival) in goals {
+            guess[goal] = arrival;
+            junctions.push(Junction::new(plan, goal));
+        }
+        let goals = junctions.len();
         let mut visited = 0;
         while let Some(&Junction { cell, sides, .. }) = junctions.get(visited) {
             for side in sides.into_iter().flatten() {
@@ -170,7 +193,7 @@ impl Approach {
             }
             visited += 1;
         }
-        Self { junctions, guess }
+        Self { junctions, goals, guess }
     }
 
     /// The expected steps to the goal.
@@ -182,40 +205,42 @@ impl Approach {
     pub fn settled(&self, mut costs: Costs, tolerance: f64) -> Costs {
         let mut has_moved = true;
         while std::mem::take(&mut has_moved) {
-            for junction in &self.junctions[1..] {
+            for junction in &self.junctions[self.goals..] {
                 let backup = junction.backup(&costs);
                 has_moved |= revise(&mut costs[junction.cell], backup, tolerance);
             }
         }
         costs
     }
-}
 
-/// Which landmarks can be reached from each cell.
-#[derive(Clone)]
-pub struct Reach(Grid<[bool; LANDMARKS]>);
+    /// Takes the first guess from `old` costs, for a plan that was much the same, wherever they can
+    /// still be right.
+    pub fn recalling(mut self, old: &Costs) -> Self {
+        for &Junction { cell, .. } in &self.junctions {
+            let fewest_steps = self.guess[cell][0] / STEPS_PER_CELL;
+            if (fewest_steps..f64::INFINITY).contains(&old[cell][0]) {
+                self.guess[cell] = old[cell];
+            }
+        }
+        self
+    }
 
-impl Reach {
-    pub fn new(plan: &Plan, landmarks: [Cell; LANDMARKS]) -> Self {
-        let mut reach = Grid::filled(plan.shape(), [false; LANDMARKS]);
-        for (number, origin) in landmarks.into_iter().enumerate() {
-            if !reach[origin][number] {
-                let distances = plan.distances(origin, |tile| !tile.blocks());
-                let joined = landmarks.map(|landmark| distances[landmark].is_some());
-                for (cell, _) in distances.iter().filter(|(_, distance)| distance.is_some()) {
-                    reach[cell] = joined;
+    /// Costs that are close enough to steer by. After the first sweep, this visits only the
+    /// neighbours of cells whose costs have moved, so a good guess makes it quick.
+    pub fn rough_costs(self) -> Costs {
+        let Self { junctions, goals, guess: mut costs } = self;
+        let (mut is_stale, mut has_moved) = (Grid::filled(costs.shape(), true), true);
+        while std::mem::take(&mut has_moved) {
+            for junction in &junctions[goals..] {
+                if std::mem::take(&mut is_stale[junction.cell]) {
+                    let backup = junction.backup(&costs);
+                    if revise(&mut costs[junction.cell], backup, RIPPLE) {
+                        junction.sides.iter().flatten().for_each(|&side| is_stale[side] = true);
+                        has_moved = true;
+                    }
                 }
             }
         }
-        Self(reach)
-    }
-
-    pub fn joins(&self, cell: Cell, landmark: usize) -> bool {
-        self.0[cell][landmark]
-    }
-
-    /// The number of landmarks that `cell` is joined to.
-    pub fn count(&self, cell: Cell) -> usize {
-        self.0[cell].iter().filter(|&&joined| joined).count()
+        costs
     }
 }

@@ -3,7 +3,7 @@
 mod solve;
 
 use crate::interface::{
-    ActionName, Axes, Outcomes, Param, Plan, Range, Settings, Tile, World, WorldSpec,
+    ActionName, Outcomes, Param, Plan, Range, Settings, Tile, World, WorldSpec,
 };
 use crate::math::mdp::{Action, Outcome, State};
 use crate::math::{Cell, Grid, Heading};
@@ -51,9 +51,9 @@ impl Maze {
     fn new(plan: Plan, settings: &Settings) -> Result<Self, String> {
         if let Some((cell, tile)) = plan.iter().find(|(_, tile)| matches!(tile, Tile::Landmark(_)))
         {
-            let (letter, place) = (tile.letter(), Axes::counting(plan.shape()).name(cell));
+            let letter = tile.letter();
             return Err(format!(
-                "`{letter}` at {place} is a home's landmark; a maze is drawn with . # f S G H"
+                "`{letter}` at {cell} is a home's landmark; a maze is drawn with . # f S G H"
             ));
         }
         if plan.cells_with(Tile::Goal).next().is_none() {
@@ -69,7 +69,7 @@ impl Maze {
             return Err("`ahead`, `sideways` and `back` are all 0; raise at least one".into());
         }
 
-        let distances = distances_to_goal(&plan);
+        let distances = plan.distances_from_any(plan.cells_with(Tile::Goal), is_open);
         let farthest = distances.values().iter().flatten().max().map_or(0, |&moves| moves);
         // Time for a random walk to find the goal of a small maze, and a slippery walk that of any.
         let step_limit = (100 * open).clamp(1000, 100_000).max(10 * farthest);
@@ -82,20 +82,6 @@ impl Maze {
         let next = self.plan.shape().step(cell, heading.ahead());
         if self.plan[next].blocks() { cell } else { next }
     }
-}
-
-fn distances_to_goal(plan: &Plan) -> Grid<Option<u32>> {
-    let mut distances = plan.map(|&tile| (tile == Tile::Goal).then_some(0));
-    let mut queue: std::collections::VecDeque<Cell> = plan.cells_with(Tile::Goal).collect();
-    while let Some(cell) = queue.pop_front() {
-        for next in plan.shape().adjacent(cell) {
-            if distances[next].is_none() && is_open(plan[next]) {
-                distances[next] = distances[cell].map(|moves| moves + 1);
-                queue.push_back(next);
-            }
-        }
-    }
-    distances
 }
 
 impl World for Maze {
@@ -154,8 +140,7 @@ impl World for Maze {
         let cell = self.cell(state);
         let goal =
             self.distances[cell].is_none().then(|| self.plan.cells_with(Tile::Goal).next())?;
-        let axes = Axes::counting(self.plan.shape());
-        Some(format!("the goal at {} cannot be reached from {}", axes.name(goal?), axes.name(cell)))
+        Some(format!("the goal at {} cannot be reached from {cell}", goal?))
     }
 
     fn solve(&self) -> Vec<f64> {

@@ -114,14 +114,14 @@ fn a_run_reopens_though_flags_made_its_own_parts_idle() {
 /// These files are what users of version 1 have. Never save them again.
 #[test]
 fn runs_saved_in_version_1_still_replay() {
-    for world in ["landscape", "home", "maze"] {
-        let path = format!("{}/tests/fixtures/runs/v1-{world}.toml", env!("CARGO_MANIFEST_DIR"));
+    for name in ["landscape", "home", "maze", "patch", "mapper", "rmax", "ppr", "shaping"] {
+        let path = format!("{}/tests/fixtures/runs/v1-{name}.toml", env!("CARGO_MANIFEST_DIR"));
         let scenario = open(&path, &Overrides::default()).unwrap();
-        assert_eq!(Some(Bookmark::of(replayed(&scenario).now())), scenario.bookmark, "{world}");
+        assert_eq!(Some(Bookmark::of(replayed(&scenario).now())), scenario.bookmark, "{name}");
         gridhop(&["check", &path]).assert().success();
 
         let (folder, text) = (Folder::new(), std::fs::read_to_string(&path).unwrap());
-        let altered = folder.write("altered.toml", text.replace("seed = 77", "seed = 78"));
+        let altered = folder.write("altered.toml", text.replace("seed = ", "seed = 9"));
         assert!(error_of(&["check", &altered]).contains("the replay differs"));
     }
 }

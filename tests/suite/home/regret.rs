@@ -1,6 +1,10 @@
 //! How close each agent comes to the oracle, on the same tasks.
 
+use gridhop::interface::Tile;
+use gridhop::math::random::Stream;
+use gridhop::math::{Cell, Grid, Shape};
 use gridhop::scenario::Scenario;
+use rand::RngExt;
 
 use super::{bundled, returns, try_home};
 use crate::support::{mean, runs_of};
@@ -60,5 +64,25 @@ fn every_baseline_beats_giving_up_and_seapot_starts_ahead_of_them_all() {
     for (agent, curve) in agents.iter().zip(&curves).skip(1) {
         assert!(mean(&curve[..5]) < mean(&curves[0][..5]), "{agent} starts at {:?}", &curve[..5]);
         assert!(mean(&curve[80..]) > -100.0, "{agent} ends at {}", mean(&curve[80..]));
+    }
+}
+
+#[test]
+fn planning_with_less_effort_takes_hardly_more_steps() {
+    let mut random = Stream::Layout.of(5, 0);
+    let clutter = |_| [Tile::Wall, Tile::Furniture].get(random.random_range(0..11)).copied();
+    let plan = Grid::from_fn(Shape::new(26, 22), clutter).map(|tile| tile.unwrap_or(Tile::Floor));
+    let places = [(3, 3), (22, 4), (4, 18), (21, 17)].map(|(x, y)| Cell::new(x, y));
+    let plan = plan.with(&places.into_iter().zip((0..4).map(Tile::Landmark)).collect::<Vec<_>>());
+    let home = try_home(&plan.to_text(), "shuffle_every = 10\nepisodes = 40").unwrap();
+    for pair in [
+        ["patch:patience=2:window=4", "patch:patience=2:window=128"],
+        ["mapper:window=4", "mapper:window=128"],
+        ["mapper:sensor=false:window=4", "mapper:sensor=false:window=128"],
+        ["rmax", "rmax:effort=0"],
+    ] {
+        let [thrifty, thorough] =
+            pair.map(|agent| mean(&runs_of(&home, agent, 4, |run| run.record().samples as f64)));
+        assert!(thrifty < 1.05 * thorough, "{pair:?}: {thrifty} against {thorough}");
     }
 }

@@ -3,9 +3,10 @@
 //! A new obstacle makes itself known, but an opened shortcut does not: a robot that trusts its map
 //! never goes near it.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use crate::interface::{Plan, Reading, Tile};
+use crate::interface::{Plan, Tile};
 use crate::math::{Cell, Paged};
 
 #[derive(Clone, Copy)]
@@ -19,8 +20,8 @@ struct Check {
 #[derive(Clone)]
 pub struct Hopes {
     checks: Paged<Check>,
-    /// The cells that may be free, in reading order.
-    cells: Arc<[Cell]>,
+    /// The cells that may be free.
+    cells: Arc<BTreeSet<Cell>>,
 }
 
 impl Hopes {
@@ -31,22 +32,24 @@ impl Hopes {
         Self { checks: Paged::filled(map.shape().area(), 1, check), cells: Arc::default() }
     }
 
-    pub fn cells(&self) -> &[Cell] {
-        &self.cells
+    pub fn count(&self) -> usize {
+        self.cells.len()
     }
 
-    /// Notes which cells have read as blocked, and says whether that ends any hope.
-    pub fn see(&mut self, readings: &[Reading], map: &Plan, episode: u32) -> bool {
-        let mut is_disappointed = false;
-        for &Reading { cell, .. } in readings.iter().filter(|look| look.blocked) {
-            let check = &mut self.checks[map.shape().index(cell)][0];
-            check.last_seen = episode;
-            if self.cells.contains(&cell) {
-                check.patience = check.patience.saturating_mul(4);
-                is_disappointed = true;
-            }
+    /// Notes that `cell` has read as blocked, and says whether that ends a hope.
+    pub fn see_blocked(&mut self, cell: Cell, map: &Plan, episode: u32) -> bool {
+        let is_disappointed = self.give_up(cell);
+        let check = &mut self.checks[map.shape().index(cell)][0];
+        check.last_seen = episode;
+        if is_disappointed {
+            check.patience = check.patience.saturating_mul(4);
         }
         is_disappointed
+    }
+
+    /// Stops hoping for `cell`, and says whether it was hoped for.
+    pub fn give_up(&mut self, cell: Cell) -> bool {
+        self.cells.contains(&cell) && Arc::make_mut(&mut self.cells).remove(&cell)
     }
 
     /// Works out afresh which cells may be free, and says whether they are others than before.
@@ -55,7 +58,7 @@ impl Hopes {
             let Check { last_seen, patience } = self.checks[map.shape().index(cell)][0];
             episode - last_seen >= patience
         };
-        let cells = map.cells_with(Tile::Furniture).filter(is_overdue).collect();
+        let cells = Arc::new(map.cells_with(Tile::Furniture).filter(is_overdue).collect());
         std::mem::replace(&mut self.cells, cells) != self.cells
     }
 

@@ -6,11 +6,11 @@
 //! what transfer is worth.
 
 mod hopes;
+mod routes;
 mod view;
 
-use std::sync::{Arc, OnceLock};
-
 use self::hopes::Hopes;
+use self::routes::Routes;
 use super::belief::Belief;
 use super::doubt::Doubt;
 use super::report::cheapest;
@@ -22,16 +22,15 @@ use crate::interface::{
 use crate::math::Cell;
 use crate::math::changepoint::Beta;
 use crate::math::mdp::{Action, State};
-use crate::world::home::MOVES;
-use crate::world::home::navigation::{Approach, Costs, Pose, STEERING_TOLERANCE, move_costs};
-use crate::world::home::states::{LANDMARKS, Situation};
+use crate::world::home::states::Situation;
+use crate::world::home::{MAX_SIDE, MOVES};
 
 pub const PATCH: AgentSpec = AgentSpec {
     name: "patch",
     label: "patch",
     about: "Detects changes as SEAPoT does, corrects its map and plans again everywhere",
     origin: Origin::Ours,
-    params: &[PATIENCE],
+    params: &[PATIENCE, WINDOW],
     sees_target: false,
     build: Build::Episodes(&["home"], |brief| {
         let map = brief.source.plan().clone();
@@ -46,7 +45,7 @@ pub const MAPPER: AgentSpec = AgentSpec {
     label: "cell mapper",
     about: "No transfer: starts from an empty plan, maps each cell and plans on that",
     origin: Origin::Baseline,
-    params: &[PRESUMPTION],
+    params: &[PRESUMPTION, WINDOW],
     sees_target: false,
     build: Build::Episodes(&["home"], |brief| {
         let empty = brief.source.plan().map(|&tile| if tile.blocks() { Tile::Floor } else { tile });
@@ -62,6 +61,13 @@ const PATIENCE: Param = Param::whole(
     0,
     100_000,
     "Episodes for which furniture may go unseen before it is worth a look; 0 for never",
+);
+const WINDOW: Param = Param::whole(
+    "window",
+    8,
+    4,
+    MAX_SIDE as u32,
+    "Cells around the robot in which a way past a new obstacle is sought first",
 );
 const PRESUMPTION: Param = Param::new(
     "presumption",
@@ -84,31 +90,13 @@ enum Motive {
     Planned([f64; MOVES]),
 }
 
-/// A map, and the expected steps to each landmark on it, each found when it is first needed.
-struct Routes {
-    map: Arc<Plan>,
-    landmarks: [Cell; LANDMARKS],
-    costs: [OnceLock<Costs>; LANDMARKS],
-}
-
-impl Routes {
-    fn new(map: Arc<Plan>, belief: &Belief) -> Arc<Self> {
-        Arc::new(Self { map, landmarks: belief.numbering.landmarks, costs: Default::default() })
-    }
-
-    fn move_costs(&self, pose: Pose, goal: usize) -> [f64; MOVES] {
-        let plan = || Approach::new(&self.map, self.landmarks[goal]).costs(STEERING_TOLERANCE);
-        move_costs(&self.map, self.costs[goal].get_or_init(plan), pose)
-    }
-}
-
 #[derive(Clone)]
 struct Patch {
     belief: Belief,
-    routes: Arc<Routes>,
+    routes: Routes,
     hopes: Hopes,
     /// The routes if every hope comes true, while there are any.
-    hoped_routes: Option<Arc<Routes>>,
+    hoped_routes: Option<Routes>,
     doubt: Doubt,
     last: Option<(Situation, Motive)>,
 }
@@ -121,28 +109,32 @@ impl Patch {
         patience: u32,
     ) -> anyhow::Result<Box<dyn EpisodeAgent>> {
         let hopes = Hopes::new(&map, patience);
-        let belief = Belief::new(super::numbering(brief.source)?, map, priors);
-        let routes = Routes::new(belief.map.clone(), &belief);
+        let numbering = super::numbering(brief.source)?;
+        let routes =
+            Routes::new(map.clone(), numbering.landmarks, brief.settings.whole(&WINDOW) as u16);
+        let belief = Belief::new(numbering, map, priors);
         let (hoped_routes, doubt, last) = Default::default();
         Ok(Box::new(Self { belief, routes, hopes, hoped_routes, doubt, last }))
     }
 
     fn sense(&mut self, state: State, readings: &[Reading], turn: &mut Turn) {
         let here = self.belief.numbering.situation(state).pose.cell;
-        let has_changed = !self.belief.sense(here, readings, turn).is_empty();
-        if has_changed {
-            self.routes = Routes::new(self.belief.map.clone(), &self.belief);
+        let alarms = self.belief.sense(here, readings, turn);
+        let map = &self.belief.map;
+        for cell in readings.iter().filter(|look| look.blocked).map(|look| look.cell) {
+            if self.hopes.see_blocked(cell, map, turn.period) {
+                self.hoped_routes.iter_mut().for_each(|routes| routes.correct(cell, map[cell]));
+            }
+        }
+        for &cell in &alarms {
+            self.hopes.give_up(cell);
+            self.routes.correct(cell, map[cell]);
+            self.hoped_routes.iter_mut().for_each(|routes| routes.correct(cell, map[cell]));
+        }
+        if !alarms.is_empty() {
             self.doubt.rethink(&self.belief);
         }
-        if self.hopes.see(readings, &self.belief.map, turn.period) || has_changed {
-            self.hopes.renew(&self.belief.map, turn.period);
-            self.plan_on_hopes();
-        }
-    }
-
-    fn plan_on_hopes(&mut self) {
-        let routes = || Routes::new(Arc::new(self.hopes.fulfilled(&self.belief.map)), &self.belief);
-        self.hoped_routes = (!self.hopes.cells().is_empty()).then(routes);
+        self.hoped_routes.take_if(|_| self.hopes.count() == 0);
     }
 
     fn choose(&mut self, now: Situation, turn: &mut Turn) -> (Action, Motive) {
@@ -152,9 +144,8 @@ impl Patch {
         if let Some((action, doubted)) = self.doubt.step(now, &self.belief, turn) {
             return (action, Motive::Doubting(doubted));
         }
-        let sure = self.routes.move_costs(now.pose, now.goal());
-        let hoped =
-            self.hoped_routes.as_ref().map(|routes| routes.move_costs(now.pose, now.goal()));
+        let sure = self.routes.steer(now.pose, now.goal());
+        let hoped = self.hoped_routes.as_mut().map(|routes| routes.steer(now.pose, now.goal()));
         match hoped.filter(|&hoped| hoped[cheapest(hoped)] + WORTHWHILE < sure[cheapest(sure)]) {
             Some(hoped) => (cheapest(hoped), Motive::Hoping(hoped)),
             None => (cheapest(sure), Motive::Planned(sure)),
@@ -167,7 +158,8 @@ impl EpisodeAgent for Patch {
         self.last = None;
         self.sense(state, &[], turn);
         if self.hopes.renew(&self.belief.map, turn.period) {
-            self.plan_on_hopes();
+            let hoped_routes = self.hoped_routes.get_or_insert_with(|| self.routes.clone());
+            hoped_routes.redraw(&self.hopes.fulfilled(&self.belief.map));
         }
     }
 

@@ -1,7 +1,7 @@
 //! What `patch` and `mapper` show of themselves.
 
 use super::{Motive, Patch};
-use crate::agent::home::report::{self, place};
+use crate::agent::home::report;
 use crate::interface::text::counted;
 use crate::interface::{Candidate, DetectorTrace, Explanation, View};
 use crate::math::Cell;
@@ -39,7 +39,7 @@ impl View for Patch {
     fn facts(&self) -> Vec<(&'static str, String)> {
         vec![
             ("changes", counted(self.belief.changes(), "cell")),
-            ("long unseen", counted(self.hopes.cells().len(), "cell")),
+            ("long unseen", counted(self.hopes.count(), "cell")),
         ]
     }
 
@@ -62,9 +62,7 @@ impl View for Patch {
             _ if self.belief.surprise.is_some_and(|found| found.is_alarm()) => (3..6, Vec::new()),
             None => (0..0, Vec::new()),
             Some((_, Motive::Handling)) => (3..4, Vec::new()),
-            Some((_, Motive::Doubting(cell))) => {
-                (0..1, vec![format!("most in doubt: {}", place(cell))])
-            }
+            Some((_, Motive::Doubting(cell))) => (0..1, vec![format!("most in doubt: {cell}")]),
             Some((now, Motive::Hoping(costs))) => (1..2, report::choice_working(now, costs).into()),
             Some((now, Motive::Planned(costs))) => {
                 (2..3, report::choice_working(now, costs).into())

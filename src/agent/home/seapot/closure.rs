@@ -3,8 +3,8 @@
 use std::cmp::Reverse;
 
 use crate::interface::Plan;
-use crate::math::{Cell, Grid, Heading, Shape};
-use crate::world::home::navigation::open_side;
+use crate::math::{Cell, Grid, Shape};
+use crate::world::home::navigation::open_sides;
 
 /// A changed cell, and how far its sub-space reaches.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -46,7 +46,7 @@ impl Closure {
             for position in std::mem::replace(&mut expanded, closure.cells.len())..expanded {
                 let cell = closure.cells[position];
                 let centre = closure.centre_of(cell).unwrap_or(cell);
-                for side in Heading::ALL.into_iter().filter_map(|to| open_side(map, cell, to)) {
+                for side in open_sides(map, cell) {
                     closure.admit(side, Member { depth: depth - 1, centre });
                 }
             }

@@ -31,10 +31,14 @@ impl Familiarity {
 
     /// Counts a sighting that agrees with the map, and says whether `cell` has just become known.
     pub fn confirm(&mut self, cell: Cell, is_certain: bool, episode: u32) -> bool {
-        let was_known = self.is_known(cell);
-        let sightings = &mut self.cells[self.shape.index(cell)][0];
-        let agreements = if is_certain { AGREEMENTS } else { sightings.agreements + 1 };
-        *sightings = Sightings { agreements: agreements.min(AGREEMENTS), last_episode: episode };
+        let (row, was_known) = (self.shape.index(cell), self.is_known(cell));
+        let old = self.cells[row][0];
+        // Most sightings are nothing new, and a write costs more than a look.
+        if !was_known || old.last_episode != episode {
+            let agreements =
+                if is_certain { AGREEMENTS } else { AGREEMENTS.min(old.agreements + 1) };
+            self.cells[row][0] = Sightings { agreements, last_episode: episode };
+        }
         !was_known && self.is_known(cell)
     }
 

@@ -9,9 +9,10 @@ use std::collections::{BTreeMap, BinaryHeap};
 use super::closure::Closure;
 use super::source::SourcePolicy;
 use crate::agent::home::belief::Belief;
-use crate::math::{Cell, Grid, Heading};
+use crate::math::{Cell, Grid};
 use crate::world::home::navigation::{
-    Costs, Junction, Pose, STEERING_TOLERANCE, STEPS_PER_CELL, lesser, open_side, revise,
+    Costs, Junction, Pose, STEERING_TOLERANCE, STEPS_PER_CELL, lesser, open_side, open_sides,
+    revise,
 };
 
 /// A frontier pose from which the source policy walks straight back in. Valued at plain D, it would
@@ -124,7 +125,7 @@ impl WaysOut {
             }
             let cost = f64::from_bits(bits);
             ordered.push((Junction::new(&belief.map, cell), cost));
-            let sides = Heading::ALL.into_iter().filter_map(|to| open_side(&belief.map, cell, to));
+            let sides = open_sides(&belief.map, cell);
             let linked = self.links.remove(&cell).unwrap_or_default();
             for (before, steps) in sides.map(|side| (side, STEPS_PER_CELL)).chain(linked) {
                 if closure.is_inside(before) && !is_reached[before] {

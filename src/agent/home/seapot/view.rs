@@ -2,7 +2,7 @@
 
 use super::{Motive, Seapot};
 use crate::agent::home::belief::Surprise;
-use crate::agent::home::report::{self, cheapest, place};
+use crate::agent::home::report::{self, cheapest};
 use crate::interface::text::{counted, exact, rough};
 use crate::interface::{Candidate, DetectorTrace, Explanation, SubspaceCell, View};
 use crate::math::Cell;
@@ -106,7 +106,7 @@ impl View for Seapot {
             (Motive::Doubting(doubted), _) => report::doubting_reason(now, doubted),
             (Motive::Local(_), _) => match self.lure(now) {
                 Some(cell) => {
-                    format!("It explores toward {}, which it does not know yet.", place(cell))
+                    format!("It explores toward {cell}, which it does not know yet.")
                 }
                 None => format!("Inside the sub-space, it follows the local policy toward {goal}."),
             },
@@ -136,7 +136,7 @@ impl View for Seapot {
         let (line, mut working) = match motive {
             Motive::Handling => (4, vec![format!("at {}: no move to choose", letter(now.goal()))]),
             Motive::Random => (0, vec![format!("ε = {}", exact(self.epsilon))]),
-            Motive::Doubting(doubted) => (1, vec![format!("most in doubt: {}", place(doubted))]),
+            Motive::Doubting(doubted) => (1, vec![format!("most in doubt: {doubted}")]),
             Motive::Local(costs) => {
                 let promised = rough(self.source.costs[now.goal()][now.pose]);
                 let promised = format!("  (the source promised {promised})");
