@@ -54,6 +54,13 @@ pub struct Stamped {
     pub scheduled: bool,
 }
 
+impl Stamped {
+    /// Whether it is a change that the user made to the target.
+    pub(super) fn is_users_edit(&self) -> bool {
+        !self.scheduled && matches!(self.input, Input::Paint(_) | Input::Build(_))
+    }
+}
+
 /// All the inputs of a run, in order of time.
 pub type Script = Arc<[Stamped]>;
 

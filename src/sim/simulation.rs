@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::input::Refusal;
 use super::setup::Prototype;
-use super::{Episodes, Input, Logged, Moment, Record, Rounds, Script, Setup};
+use super::{Episodes, Input, Logged, Moment, Record, Rounds, Script, Setup, Stamped};
 use crate::interface::{Candidate, Event, Settings, Turn, View};
 use crate::math::Cell;
 use crate::math::random::{Random, Stream};
@@ -175,7 +175,13 @@ impl Simulation {
 
     fn apply_inputs(&mut self, deadline: Moment) {
         self.retry_waiting();
-        while let Some(due) = self.script.get(self.inputs_seen).filter(|next| next.at <= deadline) {
+        // In a race, an edit may be made while this agent waits for the other to finish.
+        let (period, has_finished) = (self.run.moment.period, self.is_between_periods());
+        let is_due = |next: &&Stamped| {
+            next.at <= deadline
+                || (has_finished && next.at.period == period && next.is_users_edit())
+        };
+        while let Some(due) = self.script.get(self.inputs_seen).filter(is_due) {
             self.waiting.push(due.input.clone());
             self.inputs_seen += 1;
             self.retry_waiting();

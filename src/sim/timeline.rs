@@ -145,8 +145,11 @@ impl Timeline {
             return true;
         }
         let present = self.present.clone();
-        // A slice must reach its next checkpoint, or it would be done for nothing.
         let is_done = self.seek_until(Goal::END, Some(Instant::now() + 2 * SPACING));
+        // The next slice carries on from here.
+        if self.checkpoints.last().is_some_and(|last| last.run.tick() < self.now().tick()) {
+            self.keep_checkpoint();
+        }
         self.present = present;
         is_done
     }

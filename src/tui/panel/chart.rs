@@ -34,17 +34,12 @@ pub fn draw(scene: &Scene, area: Rect, buffer: &mut Buffer) {
     let in_words =
         |value| y_range.map_or_else(|| figure(value), |(low, high)| among(value, high - low));
     let (done, x_name) = (session.periods_done() as usize, session.scenario.world().period());
-    let latest = |lane: &Lane| {
-        let scores = &lane.run().record().scores;
-        scores
-            .last()
-            .filter(|_| scores.len() == done && !session.is_race())
-            .map(measure)
-            .map(in_words)
-    };
+    let own = session.run().record().scores.last().filter(|_| !session.is_race());
     // A bar that nearly reaches the optimum hides its line, so the heading gives both in figures.
-    let oracle = session.references.iter().find(|lane| lane.contender.agent.sees_target);
-    let note = match (latest(&session.lanes[0]), oracle.and_then(latest)) {
+    let oracle = session.references.scores().find(|(contender, _)| contender.agent.sees_target);
+    let optimal = oracle.and_then(|(_, mut scores)| scores.nth(done.checked_sub(1)?));
+    let [own, optimal] = [own, optimal].map(|score| score.map(measure).map(in_words));
+    let note = match (own, optimal) {
         (Some(own), Some(optimal)) if area.width >= 34 => format!("{own}, optimal {optimal}"),
         (own, _) => own.unwrap_or_default(),
     };
@@ -58,8 +53,8 @@ pub fn draw(scene: &Scene, area: Rect, buffer: &mut Buffer) {
     let x_last = leaps.find(|&leap| leap >= done).unwrap_or(done).min(run.periods() as usize);
     let x_step = x_last.div_ceil(MOST_POINTS);
 
-    let series = |lane: &Lane, (label, colour, stroke)| {
-        let scores = lane.run().record().scores.iter().take(done).step_by(x_step);
+    let series = |scores: &mut dyn Iterator<Item = &Score>, (label, colour, stroke)| {
+        let scores = scores.take(done).step_by(x_step);
         Series { label, colour, stroke, values: scores.map(measure).collect(), margins: Vec::new() }
     };
     let of_lane = |(position, lane): (usize, &Lane)| {
@@ -67,15 +62,17 @@ pub fn draw(scene: &Scene, area: Rect, buffer: &mut Buffer) {
             true => (of_contender(position), Stroke::Solid(Some(lane_letter(position)))),
             false => (BARS, Stroke::Area),
         };
-        series(lane, (lane.contender.label(), colour, stroke))
+        series(&mut lane.run().record().scores.iter(), (lane.contender.label(), colour, stroke))
     };
     // On its way to the summit, the oracle is often lower than a lucky agent.
     let optimum = if y_range.is_some() { "optimal path" } else { "optimum" };
-    let of_reference = |lane: &Lane| match lane.contender.agent.sees_target {
-        true => series(lane, (optimum.to_owned(), GOOD, Stroke::Marks('╌'))),
-        false => series(lane, (lane.contender.label(), MUTED, Stroke::Marks('×'))),
-    };
-    let lanes = session.lanes.iter().enumerate().map(of_lane);
-    let series = lanes.chain(session.references.iter().map(of_reference)).collect();
+    let references = session.references.scores().map(|(contender, mut scores)| {
+        let style = match contender.agent.sees_target {
+            true => (optimum.to_owned(), GOOD, Stroke::Marks('╌')),
+            false => (contender.label(), MUTED, Stroke::Marks('×')),
+        };
+        series(&mut scores, style)
+    });
+    let series = session.lanes.iter().enumerate().map(of_lane).chain(references).collect();
     Plot { series, x_name, x_last, x_step, y_range }.draw(scene.theme, inner, buffer);
 }

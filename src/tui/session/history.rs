@@ -2,7 +2,7 @@
 
 use super::Session;
 use crate::scenario::{Contender, Scenario};
-use crate::sim::{Goal, Input, Moment, Script, Stamped, Timeline, branched};
+use crate::sim::{Goal, Input, Moment, Script, Stamped, branched};
 
 const UNDO_DEPTH: usize = 200;
 
@@ -98,9 +98,7 @@ impl Session {
         self.remember();
         let script = self.script_from_the_start();
         self.scenario.seed = seed;
-        for lane in self.lanes.iter_mut().chain(&mut self.references) {
-            lane.timeline = Timeline::new(lane.setup(), seed);
-        }
+        self.lanes.iter_mut().for_each(|lane| lane.restart(seed));
         self.destination = None;
         self.follow(
             first.map_or_else(

@@ -2,11 +2,13 @@
 //! All share one seed and one script, and keep pace by round or episode.
 
 mod history;
+mod references;
 mod travel;
 
 use std::sync::Arc;
 
 use self::history::History;
+use self::references::References;
 use crate::agent::Origin;
 use crate::scenario::{Bookmark, Contender, Scenario};
 use crate::sim::{Goal, Input, Moment, Script, Setup, Simulation, Stamped, Timeline};
@@ -35,6 +37,21 @@ impl Lane {
         self.contender.agent.origin == Origin::Person
     }
 
+    /// Takes a first step on the side. That solves the worlds, which is better not left to a keypress.
+    fn warm_up(&self) {
+        self.run().clone().advance();
+    }
+
+    fn restart(&mut self, seed: u64) {
+        self.timeline = Timeline::new(self.setup(), seed);
+    }
+
+    /// Takes its own part of `script`.
+    fn follow(&mut self, script: &[Stamped], racing: bool) {
+        let own = script.iter().filter(|stamped| self.takes(&stamped.input, racing));
+        self.timeline.rewrite(own.cloned().collect());
+    }
+
     /// Whether `input` concerns this lane, which is `racing` or not.
     fn takes(&self, input: &Input, racing: bool) -> bool {
         match input {
@@ -56,14 +73,13 @@ pub struct Session {
     /// The runs on screen.
     pub lanes: Vec<Lane>,
     /// The oracle and the source policy, which trail the lanes for the chart's sake.
-    pub references: Vec<Lane>,
+    pub references: References,
     script: Script,
     /// The script as it was opened or last saved.
     saved_script: Script,
     history: History,
     /// Where a long jump is heading.
     destination: Option<Goal>,
-    references_lag: bool,
 }
 
 impl Session {
@@ -82,10 +98,8 @@ impl Session {
                 )?);
             }
         }
-        // A first step solves the worlds: better now, off the screen's thread, than at a keypress.
-        for lane in lanes.iter().chain(&references) {
-            lane.run().clone().advance();
-        }
+        let references = References::new(references);
+        lanes.iter().for_each(Lane::warm_up);
         let script = scenario.script.clone();
         let mut session = Self {
             scenario,
@@ -95,7 +109,6 @@ impl Session {
             script: script.clone(),
             history: History::default(),
             destination: None,
-            references_lag: false,
         };
         session.follow(script);
         Ok(session)
@@ -160,11 +173,7 @@ impl Session {
     /// Gives every lane its part of `script`.
     fn follow(&mut self, script: Script) {
         let racing = self.is_race();
-        for lane in self.lanes.iter_mut().chain(&mut self.references) {
-            let own = script.iter().filter(|stamped| lane.takes(&stamped.input, racing));
-            lane.timeline.rewrite(own.cloned().collect());
-        }
+        self.lanes.iter_mut().for_each(|lane| lane.follow(&script, racing));
         self.script = script;
-        self.references_lag = true;
     }
 }

@@ -3,13 +3,11 @@
 use std::time::{Duration, Instant};
 
 use super::Session;
+use super::references::Order;
 use crate::sim::{Goal, Moment, Stage};
 
 /// A jump that takes no longer than this is finished rather than shown under way.
 const GRACE: Duration = Duration::from_millis(100);
-
-/// Nobody is waiting for the references, so they never keep a key waiting longer than this.
-const REFERENCE_SLICE: Duration = Duration::from_millis(2);
 
 impl Session {
     /// One step on. Returns false if nothing could move.
@@ -62,7 +60,6 @@ impl Session {
     /// Sets out for `goal`, which may be far; [`Session::work`] does the travelling.
     pub fn head_for(&mut self, goal: Goal) {
         self.destination = Some(goal);
-        self.references_lag = true;
     }
 
     /// Arrives at `goal` at once if it is near, and otherwise sets out for it.
@@ -92,19 +89,17 @@ impl Session {
         }
     }
 
-    pub fn has_work(&self) -> bool {
-        self.is_travelling() || self.references_lag
-    }
-
-    /// Carries on with a jump, and then lets the references catch up, until `deadline`.
-    pub fn work(&mut self, deadline: Option<Instant>) {
+    /// Carries on with a jump until `deadline`, and then has the references catch up. Says when to
+    /// come back, if either is not done.
+    pub fn work(&mut self, deadline: Option<Instant>) -> Option<Instant> {
         self.move_lanes(deadline);
-        if self.references_lag && !self.is_travelling() {
-            let goal = Goal::after_periods(self.periods_done());
-            let deadline = deadline.map(|deadline| deadline.min(Instant::now() + REFERENCE_SLICE));
-            self.references_lag =
-                !self.references.iter_mut().all(|lane| lane.timeline.seek_until(goal, deadline));
+        if self.is_travelling() {
+            return Some(Instant::now());
         }
+        let (seed, script, periods) =
+            (self.scenario.seed, self.script.clone(), self.periods_done());
+        self.references.follow(Order { seed, script, periods });
+        self.references.collect(deadline.is_some())
     }
 
     /// Looks ahead for a moment while the user thinks. Returns whether there is more to look at.

@@ -1,5 +1,7 @@
 //! Changing the target, and saving the result.
 
+use std::sync::Arc;
+
 use crossterm::event::MouseButton::{Left, Right};
 use crossterm::event::MouseEventKind::{Down, Drag, Up};
 use insta::assert_snapshot;
@@ -9,6 +11,7 @@ use crate::agent::Registry;
 use crate::lab::{Design, Lab};
 use crate::scenario::table::Table;
 use crate::tui::app::Request;
+use crate::tui::{App, Opening, Theme};
 
 /// The keys that put a sofa across the hall of `home`.
 const SOFA: &str = "e Enter Up Enter Esc";
@@ -250,4 +253,15 @@ fn a_lab_journal_takes_results_on_screen() {
         .map(|trial| (trial.state(), trial.value()))
         .collect();
     assert_eq!(states[..3], [("corrected", Some(12.0)), ("failed", None), ("pending", None)]);
+}
+
+#[test]
+fn an_edit_shows_at_once_for_a_racer_that_has_finished_its_episode() {
+    let mut opening = Opening::named(&Arc::new(Registry::default()), Some("home"));
+    opening.rival = Some("q-learning".into());
+    let mut pilot = Pilot { app: App::new(opening, Theme::default()).unwrap(), size: MEDIUM };
+    pilot.press("n n e Left*20 Up*20 Right*4 Down*2 Enter");
+    assert_eq!(pilot.tile(4, 2), "furniture");
+    pilot.press("e Left*20 Up*20 Right*4 Down*2 Enter");
+    assert_eq!(pilot.tile(4, 2), "floor");
 }

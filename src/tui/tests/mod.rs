@@ -1,10 +1,10 @@
 //! Tests that press keys and read the screen.
 
 mod editing;
+#[cfg(unix)]
+mod faults;
 mod lessons;
 mod monkey;
-#[cfg(unix)]
-mod panic;
 mod reference;
 mod stepping;
 mod terminals;

@@ -36,11 +36,16 @@ use crate::interface::text::counted;
 use crate::scenario::MAX_SEED;
 use crate::sim::{Goal, Stage};
 
-/// A pause that lets a frame be drawn between two pieces of work.
-const BREATH: Duration = Duration::from_millis(1);
-
 /// Scouting waits for this long a lull, so that it never holds a key up.
 const LULL: Duration = Duration::from_millis(60);
+
+/// When to simulate ahead.
+#[derive(Clone, Copy)]
+enum Scouting {
+    /// Once the run has been at rest for this long.
+    AfterLull(Duration),
+    From(Instant),
+}
 
 /// What the arrow keys and Enter are for.
 pub enum Mode {
@@ -59,8 +64,7 @@ pub struct Watch {
     lesson: Option<(Reader, PageText)>,
     targets: Targets,
     gesture: Option<Gesture>,
-    /// When the run came to rest, once that has been noticed.
-    resting_since: Option<Instant>,
+    scouting: Scouting,
 }
 
 impl Watch {
@@ -78,7 +82,7 @@ impl Watch {
             lesson: None,
             targets: Targets::default(),
             gesture: None,
-            resting_since: None,
+            scouting: Scouting::AfterLull(Duration::ZERO),
         }
     }
 
@@ -131,7 +135,7 @@ impl Watch {
     /// Follows any command up, and speaks if it cost the user edits that lay ahead.
     fn follow_up(&mut self, reply: Reply) -> Reply {
         self.trace_footprint();
-        self.resting_since = None;
+        self.scouting = Scouting::AfterLull(LULL);
         match (reply, self.session.take_displaced()) {
             (Reply::Done, displaced @ 1..) => Reply::say(format!(
                 "This starts a new future, without {} that you made later. u undoes it.",
@@ -143,8 +147,15 @@ impl Watch {
 
     /// Uses a lull to simulate ahead, and says when to come back.
     fn scout(&mut self, now: Instant) -> Option<Instant> {
-        let due = *self.resting_since.get_or_insert(now) + LULL;
-        if now < due { Some(due) } else { self.session.scout().then_some(now) }
+        match self.scouting {
+            Scouting::AfterLull(lull) => {
+                self.scouting = Scouting::From(now + lull);
+                // Not at once, so that a frame comes first.
+                Some(now + lull)
+            }
+            Scouting::From(due) if now < due => Some(due),
+            Scouting::From(_) => self.session.scout().then_some(now),
+        }
     }
 
     /// Closes the innermost thing that is open.
@@ -249,17 +260,10 @@ impl Screen for Watch {
 
     fn work(&mut self, now: Instant, deadline: Option<Instant>) -> Option<Instant> {
         let next_step = self.player.advance(&mut self.session, now, deadline);
-        let was_travelling = self.session.is_travelling();
-        self.session.work(deadline);
-        let is_idle =
-            next_step.is_none() && deadline.is_some() && matches!(self.mode, Mode::Watching);
-        match self.session.has_work() {
-            true if self.session.is_travelling() || !was_travelling => Some(now),
-            // An arrival is shown at once; the references can catch up after it.
-            true => Some(Instant::now() + BREATH),
-            false if is_idle => self.scout(now),
-            false => next_step,
-        }
+        let unfinished = self.session.work(deadline);
+        let is_idle = deadline.is_some() && matches!(self.mode, Mode::Watching);
+        let due = [next_step, unfinished].into_iter().flatten().min();
+        if due.is_none() && is_idle { self.scout(now) } else { due }
     }
 
     fn draw(&mut self, chrome: &Chrome, area: Rect, buffer: &mut Buffer) {

@@ -1,5 +1,9 @@
 //! The real terminal: taking it over, the event loop, and giving it back whatever happens.
 
+#[cfg(unix)]
+mod unix;
+mod watchdog;
+
 use std::io::{self, BufWriter, Stdout, Write};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, RecvTimeoutError, Sender};
@@ -12,8 +16,10 @@ use ratatui::Terminal;
 use ratatui::backend::CrosstermBackend;
 use ratatui::buffer::Buffer;
 
-use super::App;
+use self::watchdog::Watchdog;
 use super::app::Request;
+use super::command::{Command, Key};
+use super::{App, keymap};
 
 /// The work done between two frames, short enough that keys never feel slow.
 const SLICE: Duration = Duration::from_millis(6);
@@ -52,7 +58,9 @@ fn event_loop(app: &mut App) -> anyhow::Result<()> {
     #[cfg(unix)]
     unix::watch_for_signals(sender.clone())?;
     let mut display = take_over()?;
-    std::thread::spawn(move || read_input(&sender));
+    let watchdog = Watchdog::start(|| exit(0));
+    let listener = watchdog.clone();
+    std::thread::spawn(move || read_input(&sender, &listener));
 
     let (mut has_mouse, mut last_frame) = (false, None::<Instant>);
     let mut shown = Buffer::default();
@@ -66,11 +74,17 @@ fn event_loop(app: &mut App) -> anyhow::Result<()> {
             }?;
         }
         let now = Instant::now();
-        let next_work = app.work(now, Some(now + SLICE));
+        let next_work = watchdog.during(|| app.work(now, Some(now + SLICE)));
         let is_behind = next_work.is_some_and(|due| due <= Instant::now());
         if !is_behind || last_frame.is_none_or(|drawn| drawn.elapsed() >= FRAME) {
             display.autoresize()?;
-            let frame = app.render(display.get_frame().area().as_size());
+            let area = display.get_frame().area();
+            let frame = watchdog.during(|| app.render(area.as_size()));
+            if watchdog.take_written() {
+                // Unlike `clear`, this repaints without asking the terminal where its cursor is.
+                display.resize(area)?;
+                last_frame = None;
+            }
             // Input always gets an answer; work that shows nothing new sends nothing.
             if last_frame.is_none() || frame != shown {
                 display.draw(|screen| screen.buffer_mut().clone_from(&frame))?;
@@ -90,7 +104,7 @@ fn event_loop(app: &mut App) -> anyhow::Result<()> {
         for wake in first.into_iter().chain(wakes.try_iter()) {
             last_frame = None;
             let request = match wake {
-                Wake::Input(event) => app.handle(&event),
+                Wake::Input(event) => watchdog.during(|| app.handle(&event)),
                 Wake::InputFailed(error) => return Err(error.into()),
                 #[cfg(unix)]
                 Wake::Suspend => Some(Request::Suspend),
@@ -110,11 +124,17 @@ fn event_loop(app: &mut App) -> anyhow::Result<()> {
 }
 
 /// Input has a thread of its own, because crossterm's read never returns once the terminal is gone.
-fn read_input(wakes: &Sender<Wake>) {
+fn read_input(wakes: &Sender<Wake>, watchdog: &Watchdog) {
     loop {
         let sent = match crossterm::event::read() {
             Ok(Event::Mouse(mouse)) if mouse.kind == MouseEventKind::Moved => Ok(()),
-            Ok(event) => wakes.send(Wake::Input(event)),
+            Ok(event) => {
+                let key = event.as_key_event().and_then(Key::pressed);
+                if key.and_then(|key| keymap::command(key, &[])) == Some(Command::QuitAtOnce) {
+                    watchdog.interrupt();
+                }
+                wakes.send(Wake::Input(event))
+            }
             Err(error) => return drop(wakes.send(Wake::InputFailed(error))),
         };
         if sent.is_err() {
@@ -131,6 +151,14 @@ fn take_over() -> io::Result<Display> {
     Terminal::new(CrosstermBackend::new(BufWriter::with_capacity(1 << 18, io::stdout())))
 }
 
+/// Ends the process from a thread other than the main one.
+fn exit(code: i32) -> ! {
+    // Holding stdout keeps the main thread from drawing on the restored screen.
+    let _held = io::stdout().lock();
+    restore();
+    std::process::exit(code)
+}
+
 /// The one way out, for quit, error, panic and signal alike. Calling it again does nothing.
 fn restore() {
     if TAKEN.swap(false, Ordering::SeqCst) {
@@ -138,50 +166,5 @@ fn restore() {
         execute!(io::stdout(), DisableMouseCapture, LeaveAlternateScreen, cursor::Show).ok();
         terminal::disable_raw_mode().ok();
         io::stdout().flush().ok();
-    }
-}
-
-#[cfg(unix)]
-mod unix {
-    use std::io;
-    use std::sync::mpsc::Sender;
-
-    use rustix::event::{PollFd, PollFlags, poll};
-    use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP};
-    use signal_hook::iterator::Signals;
-    use signal_hook::low_level::emulate_default_handler;
-
-    use super::{Wake, restore};
-
-    pub fn watch_for_signals(wakes: Sender<Wake>) -> io::Result<()> {
-        let mut signals = Signals::new([SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP])?;
-        std::thread::spawn(move || {
-            for signal in signals.forever() {
-                if signal != SIGTSTP || wakes.send(Wake::Suspend).is_err() {
-                    exit_on(signal);
-                }
-            }
-        });
-        // Not every process hears SIGHUP when its terminal closes, but the terminal always hangs up.
-        std::thread::spawn(|| {
-            let stdout = io::stdout();
-            let mut watched = [PollFd::new(&stdout, PollFlags::empty())];
-            while poll(&mut watched, None) == Err(rustix::io::Errno::INTR) {}
-            if watched[0].revents().contains(PollFlags::HUP) {
-                exit_on(SIGHUP);
-            }
-        });
-        Ok(())
-    }
-
-    fn exit_on(signal: i32) -> ! {
-        // Holding stdout keeps the main thread from drawing on the restored screen.
-        let _held = io::stdout().lock();
-        restore();
-        std::process::exit(128 + signal)
-    }
-
-    pub fn stop_until_continued() -> io::Result<()> {
-        emulate_default_handler(SIGTSTP)
     }
 }

@@ -1,0 +1,87 @@
+//! Keeping the screen alive while one step takes long, as a heavy agent's may on a large map.
+//!
+//! A step cannot be cut short, so a second thread says that work goes on, and lets Ctrl-C end it.
+
+use std::io;
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+use crossterm::style::{Attribute, Print, SetAttribute};
+use crossterm::terminal::{self, Clear, ClearType};
+use crossterm::{cursor, execute};
+
+/// Work that ends within this time passes unremarked.
+const PATIENCE: Duration = Duration::from_millis(300);
+
+/// How often the notice is brought up to date.
+const TICK: Duration = Duration::from_millis(100);
+
+#[derive(Default)]
+struct State {
+    busy_since: Option<Instant>,
+    has_written: bool,
+    is_interrupted: bool,
+}
+
+#[derive(Clone, Default)]
+pub struct Watchdog(Arc<(Mutex<State>, Condvar)>);
+
+impl Watchdog {
+    /// Starts its thread, which calls `quit` if the user interrupts long work.
+    pub fn start(quit: fn() -> !) -> Self {
+        let watchdog = Self::default();
+        let own = watchdog.clone();
+        std::thread::spawn(move || own.watch(quit));
+        watchdog
+    }
+
+    /// Does `work`, which must not touch the terminal.
+    pub fn during<T>(&self, work: impl FnOnce() -> T) -> T {
+        self.state().busy_since = Some(Instant::now());
+        self.0.1.notify_one();
+        let result = work();
+        self.state().busy_since = None;
+        result
+    }
+
+    /// Whether it has written on the screen since this was last asked.
+    pub fn take_written(&self) -> bool {
+        std::mem::take(&mut self.state().has_written)
+    }
+
+    /// Hears that the user has pressed Ctrl-C.
+    pub fn interrupt(&self) {
+        self.state().is_interrupted = true;
+    }
+
+    fn state(&self) -> MutexGuard<'_, State> {
+        self.0.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn watch(&self, quit: fn() -> !) {
+        loop {
+            drop(self.0.1.wait_while(self.state(), |state| state.busy_since.is_none()));
+            std::thread::sleep(TICK);
+            // The lock is held while writing, so the notice never lands in the middle of a frame.
+            let mut state = self.state();
+            match state.busy_since.map(|since| since.elapsed()).filter(|&time| time > PATIENCE) {
+                Some(_) if state.is_interrupted => quit(),
+                Some(time) => state.has_written |= write_notice(time).is_ok(),
+                None => {}
+            }
+        }
+    }
+}
+
+fn write_notice(time: Duration) -> io::Result<()> {
+    let (columns, rows) = terminal::size()?;
+    let mut notice = format!(" Working... {:.1} s. Ctrl-C quits.", time.as_secs_f64());
+    notice.truncate(columns.saturating_sub(1).into());
+    execute!(
+        io::stdout(),
+        cursor::MoveTo(0, rows.saturating_sub(1)),
+        SetAttribute(Attribute::Reset),
+        Clear(ClearType::CurrentLine),
+        Print(notice)
+    )
+}
