@@ -39,9 +39,7 @@ pub(super) fn recognise(path: &Path) -> anyhow::Result<Contents> {
         ))
     };
     let ending = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
-    if matches!(ending.as_str(), "csv" | "tsv") {
-        return Ok(table());
-    }
+    let is_csv = matches!(ending.as_str(), "csv" | "tsv");
     let bytes = read_bytes(path)?;
     if is_npy(path, &bytes) {
         return Ok(table());
@@ -50,10 +48,10 @@ pub(super) fn recognise(path: &Path) -> anyhow::Result<Contents> {
     let is_scenario_line = |line: &str| {
         line.split_once('=').is_some_and(|(key, _)| matches!(key.trim(), "version" | "world"))
     };
-    if ending == "toml" || document.text.lines().take(1000).any(is_scenario_line) {
+    if ending == "toml" || (!is_csv && document.text.lines().take(1000).any(is_scenario_line)) {
         return Ok(Contents::Scenario(document));
     }
-    if ending != "map" && !plan_text::is_plan(&document.text) {
+    if ending != "map" && !plan_text::is_plan(&document.text, is_csv) {
         return Ok(table());
     }
 

@@ -13,12 +13,49 @@ pub enum Format {
     MovingAi,
 }
 
+/// What a spreadsheet, or a tidy typist, puts between cells.
+const GAPS: [char; 4] = [',', ';', '\t', ' '];
+
 /// A row of letters, and where it starts.
 #[derive(Clone, Copy)]
 struct Line<'a> {
     number: usize,
     indent: usize,
     letters: &'a str,
+}
+
+impl Line<'_> {
+    /// Whether it is single letters with a gap after each.
+    fn is_spaced(&self) -> bool {
+        let is_gap = |letter| GAPS.contains(&letter);
+        self.letters.chars().enumerate().all(|(place, letter)| is_gap(letter) == (place % 2 == 1))
+    }
+
+    /// Whether it is words, rather than a row with a slip in it.
+    fn is_wording(&self) -> bool {
+        let words = self.letters.trim_matches(['#', '.', ' ']);
+        let letters = words.chars().filter(|letter| letter.is_alphabetic());
+        let foreign = letters.clone().filter(|&letter| Format::Ours.tile(letter).is_err());
+        let count = letters.count();
+        count >= 3
+            && 3 * foreign.count() >= count
+            && !words.contains(['#', '['])
+            && !words.contains("..")
+    }
+}
+
+/// The lines of `text` that hold anything, below any title.
+fn lines_of(text: &str) -> impl Iterator<Item = Line<'_>> + Clone {
+    let trimmed = |line| str::trim(line).trim_end_matches(GAPS);
+    let last = text.lines().map(trimmed).rfind(|line| !line.is_empty()).unwrap_or_default();
+    let lines = text.lines().zip(1..).map(move |(line, number)| {
+        let indent = line.chars().take_while(|c| c.is_whitespace()).count();
+        Line { number, indent, letters: trimmed(line) }
+    });
+    lines.filter(|line| !line.letters.is_empty()).skip_while(move |line| {
+        let could_be_row = line.letters.len() == last.len() && !line.letters.contains(' ');
+        line.is_wording() && !could_be_row && first_word(line.letters) != "type"
+    })
 }
 
 impl Format {
@@ -58,33 +95,37 @@ impl Format {
             (Self::MovingAi, _) => Err("MovingAI's . G S @ O T W"),
             (Self::FrozenLake, 'F') => Ok(Tile::Floor),
             (_, '@') => Err(". # f A B C D S G H, and a MovingAI map needs its `type` header"),
+            (_, ' ' | ',' | ';' | '\t') => {
+                Err("the letters of a plan; write `.` for each cell of floor")
+            }
             _ => ours.ok_or(". # f A B C D S G H, or FrozenLake's S F H G"),
         }
     }
 }
 
 /// Whether `text` is more like a plan than like a table, which has lines with several numbers.
-pub fn is_plan(text: &str) -> bool {
+/// One that `is_from_spreadsheet` must also have a row of single letters.
+pub fn is_plan(text: &str, is_from_spreadsheet: bool) -> bool {
     let start = with_unix_line_ends(&text[..text.floor_char_boundary(64 << 10)]);
-    let has_numbers = |line: &str| {
+    let has_numbers = |line: Line| {
         // Gymnasium keeps its lakes under keys such as "4x4".
-        let numbers = line.split(|c: char| !(c.is_ascii_digit() || c == 'x'));
+        let numbers = line.letters.split(|c: char| !(c.is_ascii_digit() || c == 'x'));
         numbers.filter(|number| number.parse::<f64>().is_ok()).count() >= 2
     };
-    !start.lines().any(has_numbers)
+    let is_row = |line: Line| line.is_spaced() && line.letters.contains(['.', '#', 'F']);
+    let is_all_words = lines_of(&start).next().is_none() && !start.trim().is_empty();
+    !is_all_words
+        && !lines_of(&start).any(has_numbers)
+        && (!is_from_spreadsheet || lines_of(&start).any(is_row))
 }
 
 /// Reads a plan, or says where and why it cannot.
 pub fn parse(text: &str) -> Result<(Plan, Format), String> {
     let text = with_unix_line_ends(text);
-    let lines = text.lines().zip(1..).map(|(line, number)| {
-        let indent = line.chars().take_while(|c| c.is_whitespace()).count();
-        Line { number, indent, letters: line.trim() }
-    });
-    let mut lines = lines.filter(|line| !line.letters.is_empty()).peekable();
+    let mut lines = lines_of(&text).peekable();
     let has_header = lines.next_if(|line| first_word(line.letters) == "type").is_some();
     let stated = has_header.then(|| moving_ai_size(&mut lines)).transpose()?;
-    let is_list = !has_header && text.contains(['"', '\'']);
+    let is_list = !has_header && lines.clone().any(|line| line.letters.contains(['"', '\'']));
     if is_list && text.matches('[').count() > 1 {
         return Err("this holds more than one list; keep one, with a string for each row".into());
     }
@@ -94,19 +135,21 @@ pub fn parse(text: &str) -> Result<(Plan, Format), String> {
     let limit = usize::from(crate::math::Shape::MAX_SIDE);
     let rows: Vec<Line> = rows.take(limit + 1).collect();
     let first = rows.first().ok_or("there are no cells")?;
-    let width = first.letters.chars().count();
+    let stride = if rows.iter().all(Line::is_spaced) { 2 } else { 1 };
+    let cells = |row: &Line| row.letters.chars().count().div_ceil(stride);
+    let width = cells(first);
     let shape = checked_shape(width, rows.len())
         .map_err(|_| format!("there are more cells than the limit of {limit}×{limit}"))?;
 
     let format = if has_header { Format::MovingAi } else { Format::of(&rows)? };
     let mut tiles = Vec::with_capacity(shape.area());
-    for Line { number, indent, letters } in &rows {
-        for (letter, column) in letters.chars().take(width).zip(indent + 1..) {
+    for row @ Line { number, indent, letters } in &rows {
+        for (letter, column) in letters.chars().zip(indent + 1..).step_by(stride).take(width) {
             tiles.push(format.tile(letter).map_err(|allowed| {
                 format!("line {number}, column {column}: `{letter}` is not one of {allowed}")
             })?);
         }
-        let length = letters.chars().count();
+        let length = cells(row);
         if length != width {
             let length = counted(length, "cell");
             return Err(format!(

@@ -36,7 +36,8 @@ impl Separator {
     }
 
     fn suits(self, line: &str) -> bool {
-        let is_number = |cell: &str| Spelling::of(unquoted(cell)).is_number();
+        let is_number =
+            |cell: &str| Spelling::of(unquoted(cell).trim_end_matches(['%', ' '])).is_number();
         let Some(mark) = self.mark().map(char::from) else {
             let cells = line.split_ascii_whitespace();
             return cells.clone().filter(|cell| is_number(cell)).count() >= 2

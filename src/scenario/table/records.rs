@@ -115,7 +115,7 @@ impl Records {
         let spills = |row: &Row| (names..row.width()).any(|column| row.is_number(column));
         self.rows().find(spills).map_or(Ok(()), |row| {
             Err(row.error(format!(
-                "{} cells, but the header names {names}; name every column, and write decimal commas as points",
+                "{} cells, but the header names {names}; name every column, and write decimal commas as points. If that is a title, start it with `#`",
                 row.width()
             )))
         })

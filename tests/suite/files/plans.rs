@@ -30,6 +30,26 @@ fn every_way_to_type_a_plan_gives_the_same_one() {
 }
 
 #[test]
+fn a_title_and_gaps_between_cells_change_nothing() {
+    for (plan, expected) in [("A.#B\n.f..\nC.#D\n", None), (LAKE, Some("S...\n.H.H\n...H\nH..G\n"))]
+    {
+        for (name, gap) in
+            [("p.txt", ""), ("p.txt", " "), ("p.csv", ";"), ("p.csv", ","), ("p.tsv", "\t")]
+        {
+            let row =
+                |row: &str| row.chars().map(String::from).collect::<Vec<_>>().join(gap) + "\r\n";
+            let rows: String = plan.lines().map(row).collect();
+            for title in
+                ["", "My flat\n\n", "# my flat\n", "Bob's room 2, 1 May;;;\n;;;\n", "Lab\n"]
+            {
+                let scenario = Folder::new().open(name, format!("{title}{rows}")).unwrap();
+                assert_eq!(plans(&scenario)[0], expected.unwrap_or(plan), "{title}{rows}");
+            }
+        }
+    }
+}
+
+#[test]
 fn a_lake_can_be_pasted_from_python() {
     for text in [
         "['SFFF', 'FHFH', 'FFFH', 'HFFG']",
@@ -69,6 +89,8 @@ fn broken_plans_say_why() {
         ("\n \n", "p.txt: there are no cells"),
         ("S..\n\n.G\n", "p.txt: line 3: 2 cells, but line 1 has 3"),
         ("S..\n  .xG\n", "line 2, column 4: `x` is not one of . # f A B C D S G H"),
+        ("Sxyz\n...G\n", "line 1, column 2: `x` is not one of"),
+        ("#####\n#S G#\n", "line 2, column 3: ` ` is not one of the letters of a plan; write `.`"),
         ("SFF\nF#G\n", "line 1: `F` could be FrozenLake's ice or furniture"),
         ("..@\n...\n", "a MovingAI map needs its `type` header"),
         ("[['S', 'F'], ['F', 'G']]", "more than one list"),
