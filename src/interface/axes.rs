@@ -40,6 +40,13 @@ impl Axis {
         self.ticks.first() <= self.ticks.last()
     }
 
+    /// Its ticks, lowest first.
+    pub(crate) fn ascending(&self) -> Vec<f64> {
+        let mut ticks = self.ticks.to_vec();
+        ticks.sort_by(f64::total_cmp);
+        ticks
+    }
+
     /// The column or row at `value`, or what is allowed instead.
     pub fn position(&self, value: f64) -> Result<u16, String> {
         let (first, last) = (self.ticks[0], self.ticks[self.ticks.len() - 1]);

@@ -41,6 +41,7 @@ use self::journal::Journal;
 pub use self::journal::is_journal;
 pub use self::trial::{Outcome, Overwrite, Refusal, Report, Trial};
 use crate::agent::Registry;
+use crate::interface::text::exact;
 use crate::interface::{Axes, Estimate, RoundAgent};
 use crate::math::random::first_best;
 use crate::math::{Cell, Grid};
@@ -192,6 +193,25 @@ impl Lab {
     /// A few labelled figures about that belief, such as how far it trusts the sweep.
     pub fn facts(&self) -> Vec<(&'static str, String)> {
         self.believer().facts()
+    }
+
+    /// A sentence about results so far from the rest that they may be mistyped, if there are any.
+    /// They still count, since only the user can tell a slip from a discovery.
+    pub fn misgiving(&self) -> Option<String> {
+        let mut values: Vec<f64> = self.trials().iter().filter_map(Trial::value).collect();
+        values.sort_by(f64::total_cmp);
+        let ends = values.len().div_ceil(10);
+        let &[low, _, .., high] = values.get(ends..values.len() - ends)? else { return None };
+        let (least, most) = self.sweep().range();
+        let margin = 3.0 * (high - low).max(most - least);
+        let suspects: Vec<String> = (self.trials().iter())
+            .filter_map(|trial| Some((trial.id, trial.value()?)))
+            .filter(|&(_, value)| margin > 0.0 && !(low - margin..=high + margin).contains(&value))
+            .map(|(id, value)| format!("{} for trial {id}", exact(value)))
+            .collect();
+        (!suspects.is_empty()).then(|| {
+            format!("Far from the other results, and swaying the advice: {}.", suspects.join(", "))
+        })
     }
 
     /// The best setting believed, leaving out those at which every trial has failed.

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::interface::text::{counted, exact};
 use crate::math::{Cell, Move};
+use crate::scenario::table::with_decimal_comma;
 use crate::world::landscape::MAX_REWARD;
 
 /// One setting to make and measure.
@@ -66,8 +67,8 @@ impl FromStr for Outcome {
     fn from_str(text: &str) -> Result<Self, String> {
         match text.trim().to_lowercase().as_str() {
             "failed" | "fail" => Ok(Self::Failed),
-            number => match number.parse::<f64>() {
-                Ok(value) if value.is_finite() => Ok(Self::Measured(value)),
+            number => match number.parse().ok().or_else(|| with_decimal_comma(number)) {
+                Some(value) if value.is_finite() => Ok(Self::Measured(value)),
                 _ => Err(format!(
                     "`{text}` is not a result; write a number such as -12.5, with a decimal point and no unit, or `failed`"
                 )),

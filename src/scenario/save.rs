@@ -8,6 +8,7 @@ use anyhow::Context;
 use super::file::{
     AxesFile, AxisFile, Exactly, MapFile, ScenarioFile, SettingsFile, Start, VERSION, unplaced,
 };
+use super::table::Table;
 use super::{Bookmark, Scenario, edits};
 use crate::interface::{Axes, Axis, Model, Param, Settings};
 use crate::sim::{Simulation, Task, Timeline};
@@ -67,19 +68,19 @@ fn settings_file(
 
 fn axes_file(axes: &Axes) -> AxesFile {
     let axis_file = |axis: &Axis| {
-        let mut ticks = axis.ticks.to_vec();
-        ticks.sort_by(f64::total_cmp);
         let (name, unit) = (Some(axis.name.clone()), Some(axis.unit.clone()));
-        Some(unplaced(AxisFile { name, unit, ticks: Some(ticks), ..AxisFile::default() }))
+        Some(unplaced(AxisFile {
+            name,
+            unit,
+            ticks: Some(axis.ascending()),
+            ..AxisFile::default()
+        }))
     };
     AxesFile { x: axis_file(&axes.x), y: axis_file(&axes.y), y_down: axes.y.ascends() }
 }
 
 fn rewards_file(landscape: &Landscape) -> MapFile {
-    let mut rows: Vec<_> = landscape.rewards().rows().map(|row| unplaced(row.to_vec())).collect();
-    if !landscape.axes().y.ascends() {
-        rows.reverse();
-    }
+    let rows = Table::of(landscape).values.rows().map(|row| unplaced(row.to_vec())).collect();
     MapFile { values: Some(unplaced(rows)), ..MapFile::default() }
 }
 

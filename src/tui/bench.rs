@@ -29,7 +29,7 @@ use super::screen::{Chrome, Placement, Reply, Screen, Topic};
 use super::watch::cycled;
 use crate::interface::text::{among, counted, exact};
 use crate::lab::{Lab, Outcome, Overwrite, Recommendation, Report, Trial};
-use crate::math::{Cell, Move};
+use crate::math::{Cell, Grid, Move};
 
 const LAYERS: [Layer; 4] = [Layer::Belief, Layer::Uncertainty, Layer::Source, Layer::Measured];
 const SIDE_WIDTH: u16 = 37;
@@ -41,6 +41,8 @@ pub struct Bench {
     layer: Layer,
     selected: usize,
     recommendation: Recommendation,
+    /// The lowest and the highest result that is believed or measured.
+    extremes: (f64, f64),
 }
 
 impl Bench {
@@ -49,6 +51,7 @@ impl Bench {
         let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
         let mut bench = Self {
             recommendation: lab.recommendation(),
+            extremes: lab.sweep().range(),
             lab,
             name,
             opening,
@@ -63,6 +66,10 @@ impl Bench {
     fn catch_up(&mut self) {
         self.recommendation = self.lab.recommendation();
         let trials = self.lab.trials();
+        let (low, high) =
+            Grid::from_fn(self.lab.axes().shape(), |cell| self.lab.estimate(cell).mean).range();
+        let widen = |(low, high): (f64, f64), value: f64| (low.min(value), high.max(value));
+        self.extremes = trials.iter().filter_map(Trial::value).fold((low, high), widen);
         let pending = (self.selected..trials.len())
             .chain(0..self.selected)
             .find(|&position| trials.get(position).is_some_and(|trial| trial.outcome.is_none()));
@@ -86,6 +93,9 @@ impl Bench {
     }
 
     fn advice(&self) -> String {
+        if let Some(misgiving) = self.lab.misgiving() {
+            return format!("{misgiving} If mistyped, choose the trial and press Enter.");
+        }
         match self.lab.pending().count() {
             0 if self.lab.budget_left() == 0 => {
                 "The budget is spent: the star is the setting to use.".to_owned()
@@ -103,7 +113,10 @@ impl Bench {
         let (lab, shape, margins) = (
             &self.lab,
             self.lab.axes().shape(),
-            Margins::for_chart(self.lab.axes(), self.lab.sweep().range()),
+            Margins::for_chart(
+                self.lab.axes(),
+                if self.layer == Layer::Source { self.lab.sweep().range() } else { self.extremes },
+            ),
         );
         let scale = Viewport::scale_for(shape, margins.inside(below(area, 1)).as_size(), 0);
         let mut viewport =
@@ -114,13 +127,8 @@ impl Bench {
             ..area
         };
 
-        let readings = || lab.trials().iter().filter_map(Trial::value);
-        let (low, high) = lab.sweep().range();
-        let results = Scale::new(
-            Ramp::Reward,
-            (readings().fold(low, f64::min), readings().fold(high, f64::max)),
-        );
-        let mut measured = crate::math::Grid::filled(shape, None);
+        let ((low, high), results) = (self.extremes, Scale::new(Ramp::Reward, self.extremes));
+        let mut measured = Grid::filled(shape, None);
         lab.trials()
             .iter()
             .for_each(|trial| measured[trial.cell] = trial.value().or(measured[trial.cell]));
@@ -130,7 +138,11 @@ impl Bench {
                     Some(lab.estimate(cell).sd)
                 })
             }
-            Layer::Source => ("simulated", results, &|cell| Some(lab.sweep()[cell])),
+            Layer::Source => {
+                ("simulated", Scale::new(Ramp::Reward, lab.sweep().range()), &|cell| {
+                    Some(lab.sweep()[cell])
+                })
+            }
             Layer::Measured => ("measured", results, &|cell| measured[cell]),
             _ => ("believed", results, &|cell| Some(lab.estimate(cell).mean)),
         };

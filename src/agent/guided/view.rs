@@ -37,9 +37,11 @@ impl Guided {
         format!("{} ± {}", rough(mean), rough(sd))
     }
 
-    /// The probability that the target is the source, moved.
+    /// The probability that the target is the source, moved, and more that than anything else.
     fn trust(&self) -> f64 {
-        self.belief().alignments().fold(0.0, |sum, (_, account)| sum + account.weight)
+        let accounts = self.belief().alignments().map(|(_, account)| account);
+        let telling = accounts.filter(|account| account.fit.gain > account.fit.variance.sqrt());
+        telling.fold(0.0, |sum, account| sum + account.weight)
     }
 
     /// How the source most likely lies, in the axes' units, while it is still credible.

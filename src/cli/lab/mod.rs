@@ -91,12 +91,15 @@ impl Lab {
                         "The budget is spent. `gridhop lab status` recommends a setting, and `--budget N` allows more trials.",
                     );
                 }
+                warn_of_slips(&lab);
                 report::asked(&lab, &trials, output.format)
             }
             Command::Tell(tell) => tell.execute(registry),
             Command::Status(Status { journal, trials, output }) => {
                 let show = if trials { report::trials } else { report::status };
-                show(&open(&journal, registry)?, output.format)
+                let lab = open(&journal, registry)?;
+                warn_of_slips(&lab);
+                show(&lab, output.format)
             }
         }
     }
@@ -126,7 +129,16 @@ impl Tell {
             Some(_) => anyhow!("{error}. Nothing was recorded"),
             None => error,
         })?;
+        warn_of_slips(&lab);
         report::told(&lab, &reports, self.output.format)
+    }
+}
+
+fn warn_of_slips(lab: &lab::Lab) {
+    if let Some(misgiving) = lab.misgiving() {
+        output::warn(&format!(
+            "{misgiving} If mistyped: gridhop lab tell JOURNAL ID VALUE --correct"
+        ));
     }
 }
 

@@ -1,12 +1,16 @@
 //! `gridhop lab new`
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+
+use anyhow::bail;
 
 use super::report;
 use crate::agent::Registry;
 use crate::cli::output::Output;
 use crate::lab::{Design, Goal, Lab};
 use crate::scenario::table::Table;
+use crate::scenario::{Overrides, Scenario};
+use crate::sim::Task;
 
 /// Start a journal from a simulated sweep over two parameters
 #[derive(clap::Args)]
@@ -14,7 +18,7 @@ pub struct New {
     /// The file to create; an existing one is never overwritten
     journal: PathBuf,
 
-    /// The sweep: CSV rows of x, y and result, a CSV matrix, or a .npy array
+    /// The sweep: CSV rows of x, y and result, a CSV matrix, a .npy array, or the source of a scenario (.toml)
     #[arg(long, value_name = "FILE")]
     source: PathBuf,
 
@@ -79,9 +83,23 @@ fn range(text: &str) -> Result<[f64; 2], &'static str> {
     }
 }
 
+/// A scenario can say how to read a table, and can smooth it.
+fn sweep(path: &Path, registry: &Registry) -> anyhow::Result<Table> {
+    if !path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("toml")) {
+        return Table::read(path);
+    }
+    let name = path.to_string_lossy();
+    match Scenario::load(&name, registry, &Overrides::default())?.task() {
+        Task::Landscape { source, .. } => Ok(Table::of(source)),
+        Task::Episodic { .. } => {
+            bail!("{name} has a floor plan, but a lab needs a table of results")
+        }
+    }
+}
+
 impl New {
     pub fn execute(self, registry: &Registry) -> anyhow::Result<()> {
-        let usual = Design::new(Table::read(&self.source)?, self.budget);
+        let usual = Design::new(sweep(&self.source, registry)?, self.budget);
         let design = Design {
             goal: if self.minimise { Goal::Minimise } else { Goal::Maximise },
             labels: [self.x_name, self.y_name, self.result_name],

@@ -16,9 +16,12 @@ pub(super) use self::dialect::with_unix_line_ends;
 pub use self::header::name_and_unit;
 pub(super) use self::layout::{Hints, Layout};
 pub(super) use self::npy::is_npy;
+pub(crate) use self::number::with_decimal_comma;
 pub use self::records::{Records, Row};
 pub(super) use self::survey::{Survey, Ticks, are_same, check_size, checked_shape};
+use crate::interface::Axis;
 use crate::math::Grid;
+use crate::world::Landscape;
 
 /// A value for each pair of x and y. Columns and rows are in ascending order.
 #[derive(Clone, Debug, PartialEq)]
@@ -37,6 +40,17 @@ impl Table {
     /// Reads the file at `path`, which must have one value for every point.
     pub fn read(path: &Path) -> anyhow::Result<Self> {
         Survey::read(path, &Hints::default())?.complete(&path.display().to_string())
+    }
+
+    /// The rewards of `landscape`.
+    pub(crate) fn of(landscape: &Landscape) -> Self {
+        let (axes, rewards) = (landscape.axes(), landscape.rewards());
+        Self {
+            ticks: Some([&axes.x, &axes.y].map(Axis::ascending)),
+            names: Some([axes.x.label(), axes.y.label(), String::new()]),
+            values: if axes.y.ascends() { rewards.clone() } else { rewards.upside_down() },
+            layout: "the source of a scenario",
+        }
     }
 
     /// Reads the text of a CSV file. Errors blame the file `name`.

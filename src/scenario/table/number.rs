@@ -60,6 +60,14 @@ impl Spelling {
     }
 }
 
+/// The number in `text`, if it has a comma that can only be a decimal mark.
+pub fn with_decimal_comma(text: &str) -> Option<f64> {
+    match Spelling::of(text) {
+        Spelling::Plain { value, decimal: Some(','), .. } => Some(value),
+        _ => None,
+    }
+}
+
 /// Whether `cell` is a name or other wording. `12 dB` and `#DIV/0!` are data gone wrong instead.
 pub(super) fn is_word(cell: &str) -> bool {
     Spelling::of(cell) == Spelling::Text

@@ -186,7 +186,7 @@ fn a_result_changes_only_when_it_is_corrected() {
 #[test]
 fn bad_input_is_refused_with_its_cause() {
     let bench = Bench::asked();
-    for value in ["NaN", "inf", "12,5", "3 dB", ""] {
+    for value in ["NaN", "inf", "1,250", "3 dB", ""] {
         bench.refuses("tell", &["1", value], "is not a result");
     }
     bench.refuses("tell", &["1", "1e200"], "must be between");
@@ -305,4 +305,31 @@ fn a_narrow_peak_on_a_large_sweep_keeps_its_height() {
     let best = experiment(&sweep, 15, peak).recommendation();
     assert_eq!(best.cell, Cell::new(201, 77));
     assert!((best.estimate.mean - peak(best.cell)).abs() < 0.1, "{best:?}");
+}
+
+#[test]
+fn a_slipped_decimal_point_is_named_until_it_is_corrected() {
+    let bench = Bench::asked();
+    let warning = |command, rest: &[&str]| {
+        let output = gridhop(&bench.words(command, rest)).assert().success();
+        String::from_utf8_lossy(&output.get_output().stderr).into_owned()
+    };
+    for (id, value) in [("1", "-2,5"), ("2", "4"), ("3", "11.5"), ("4", "30")] {
+        assert_eq!(warning("tell", &[id, value]), "");
+    }
+    assert!(warning("tell", &["5", "1250"]).contains("1250 for trial 5"));
+    assert!(warning("status", &[]).contains("1250 for trial 5"));
+    assert_eq!(warning("tell", &["5", "12.5", "--correct"]), "");
+    assert_eq!(bench.json("status", &["--trials"])["trials"][0]["result"], -2.5);
+}
+
+#[test]
+fn a_scenario_can_say_how_to_read_the_sweep() {
+    let bench = Bench::empty();
+    bench.file("sweep.csv", "heat (°C),time,cost,yield\n20,1,0,3\n20,2,0,5\n30,1,0,9\n30,2,0,4\n");
+    let scenario = "version = 1\nworld = 'landscape'\n\
+        source = { file = 'sweep.csv', columns = ['heat', 'time', 'yield'] }";
+    let status = bench.json("new", &["--source", &bench.file("s.toml", scenario), "--budget", "4"]);
+    assert_eq!([&status["best"]["x"], &status["best"]["y"]], [30.0, 1.0]);
+    assert_eq!(status["quantities"]["x"]["unit"], "°C");
 }
