@@ -49,6 +49,8 @@ const COMMANDS: &[&str] = &[
     "lab new JOURNAL --source TABLE --budget 50; lab ask JOURNAL",
     "lab new JOURNAL --source TABLE --budget 50; lab ask JOURNAL; lab tell JOURNAL 1 40",
     "lab new JOURNAL --source TABLE --budget 50; lab ask JOURNAL; lab tell JOURNAL 1 40; lab status JOURNAL",
+    "lab status TRIALS",
+    "lab ask TRIALS",
 ];
 
 pub fn commands(report: &mut Report) -> Result<()> {
@@ -60,18 +62,19 @@ pub fn commands(report: &mut Report) -> Result<()> {
 
 pub fn agents(report: &mut Report) -> Result<()> {
     let registry = Registry::default();
-    for (world, growing, fixed) in [
-        ("landscape", "LANDSCAPE", "metamaterial --set rounds=100×"),
-        ("home", "HOME", "home-sofa --set episodes=100×"),
-        ("maze", "MAZE", "hallways --set episodes=100×"),
+    for (world, what, scenario) in [
+        ("landscape", "cells", "LANDSCAPE"),
+        ("landscape", "rounds", "metamaterial --set rounds=100×"),
+        ("home", "cells", "HOME"),
+        ("home", "episodes", "home-sofa --set episodes=100×"),
+        ("maze", "cells", "MAZE"),
+        ("maze", "slippery cells", "SLIPPERY"),
+        ("maze", "episodes", "hallways --set episodes=100×"),
     ] {
         let agents = registry.agents_for(registry.world(world).map_err(anyhow::Error::msg)?);
         for agent in agents.filter(|agent| agent.origin != Origin::Person) {
-            for (size, scenario) in [("cells", growing), ("run length", fixed)] {
-                let script =
-                    format!("run {scenario} --agent {} --runs 3 --format json", agent.name);
-                compare(report, &format!("{} in a {world}: {size}", agent.name), &script)?;
-            }
+            let script = format!("run {scenario} --agent {} --runs 3 --format json", agent.name);
+            compare(report, &format!("{} in a {world}: {what}", agent.name), &script)?;
         }
     }
     Ok(())
@@ -94,11 +97,12 @@ fn compare(report: &mut Report, what: &str, script: &str) -> Result<()> {
 /// The shortest time of up to five tries, and the steps taken if the output tells them.
 fn time(script: &str, size: usize) -> Result<(Duration, Option<f64>)> {
     let words = |line: &str| line.split(' ').map(|word| filled_in(word, size)).collect();
-    let lines: Vec<Vec<String>> = script.split("; ").map(words).collect::<Result<_>>()?;
-    let (mut shortest, mut printed, began) = (Duration::MAX, String::new(), Instant::now());
-    for _ in (0..5).take_while(|_| began.elapsed() < Duration::from_secs(1)) {
+    let (mut times, mut printed) = (Vec::new(), String::new());
+    while times.len() < 5 && times.iter().sum::<Duration>() < Duration::from_secs(2) {
         fs::remove_dir_all(inputs::path("out")?).ok();
         fs::create_dir(inputs::path("out")?)?;
+        // A command may change its input, so each try gets a new one.
+        let lines: Vec<Vec<String>> = script.split("; ").map(words).collect::<Result<_>>()?;
         let mut last = Duration::ZERO;
         for line in &lines {
             let (mut command, began) = (Command::new(GRIDHOP), Instant::now());
@@ -106,9 +110,9 @@ fn time(script: &str, size: usize) -> Result<(Duration, Option<f64>)> {
             printed = peer::output(&mut command).with_context(|| line.join(" "))?;
             last = began.elapsed();
         }
-        shortest = shortest.min(last);
+        times.push(last);
     }
-    Ok((shortest, steps(&printed)))
+    Ok((times.into_iter().min().unwrap_or_default(), steps(&printed)))
 }
 
 /// `100×` is 100 at `size` 0, 1000 at size 1, and so on.
@@ -117,7 +121,8 @@ fn filled_in(word: &str, size: usize) -> Result<String> {
         "LANDSCAPE" => inputs::landscape(LANDSCAPES[size]),
         "TABLE" => inputs::table(LANDSCAPES[size]),
         "HOME" => inputs::home(PLANS[size]),
-        "MAZE" => inputs::maze(PLANS[size]),
+        "MAZE" | "SLIPPERY" => inputs::maze(PLANS[size], word == "SLIPPERY"),
+        "TRIALS" => inputs::journal([200, 2000, 9975][size]),
         "FOLDER" => inputs::path("out/results"),
         "PICTURE" => inputs::path("out/screen.svg"),
         "JOURNAL" => inputs::path("out/journal.lab"),

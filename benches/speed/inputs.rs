@@ -8,8 +8,10 @@ use std::sync::Arc;
 use anyhow::{Result, bail};
 use gridhop::agent::Registry;
 use gridhop::interface::{Model, Plan, Tile};
+use gridhop::lab::{Design, Lab, Outcome, Overwrite, Report, Trial};
 use gridhop::math::random::Stream;
 use gridhop::math::{Cell, Shape};
+use gridhop::scenario::table::Table;
 use gridhop::scenario::{Overrides, Scenario};
 use gridhop::sim::Task;
 use gridhop::world::Landscape;
@@ -55,10 +57,29 @@ pub fn home(side: u16) -> Result<String> {
     floor_plan("home", &plan, "shuffle = true")
 }
 
-/// A scenario file: rooms to cross from corner to corner.
-pub fn maze(side: u16) -> Result<String> {
+/// A scenario file: rooms to cross from corner to corner, on a floor that may be slippery.
+pub fn maze(side: u16, is_slippery: bool) -> Result<String> {
     let plan = rooms(side, [Tile::Start, Tile::Floor, Tile::Floor, Tile::Goal], Tile::Floor);
-    floor_plan("maze", &plan, "gamma = 0.99")
+    floor_plan("maze", &plan, if is_slippery { "ahead = 6\nsideways = 1\nback = 1" } else { "" })
+}
+
+/// A lab journal in which this many `trials` have been made, with a budget for more.
+pub fn journal(trials: u32) -> Result<String> {
+    let (path, sweep) = (path(&format!("{trials}.journal"))?, Table::read(table(68)?.as_ref())?);
+    fs::remove_file(&path).ok();
+    let design = Design { set: vec!["options=25".into()], ..Design::new(sweep, trials + 25) };
+    let mut lab = Lab::create(path.as_ref(), &design, &Registry::default())?;
+    let mut random = Stream::World.of(1, 0);
+    while lab.trials().len() < trials as usize {
+        let asked = lab.ask()?;
+        let report = |trial: &Trial| {
+            let result = lab.sweep()[trial.cell] + random.random_range(-1.0..1.0);
+            Report { id: trial.id, outcome: Outcome::Measured(result) }
+        };
+        let reports: Vec<Report> = asked.iter().map(report).collect();
+        lab.tell(&reports, Overwrite::Refuse)?;
+    }
+    Ok(path)
 }
 
 fn floor_plan(world: &str, plan: &Plan, settings: &str) -> Result<String> {
