@@ -1,7 +1,7 @@
 //! Picking an agent, and changing settings by name.
 
 use super::Scenario;
-use crate::agent::AgentSpec;
+use crate::agent::{AgentSpec, Origin};
 use crate::interface::{Param, Settings, Value};
 
 /// An agent with settings of its own, written `taprl` or `taprl:epsilon=0.1:length=10`.
@@ -39,6 +39,13 @@ impl Scenario {
             contender.settings.set(param, &value)?;
         }
         Ok(contender)
+    }
+
+    /// If `contender` is a person, the algorithm that they are scored against.
+    pub(crate) fn opponent_of(&self, contender: &Contender) -> Option<Contender> {
+        let name =
+            (contender.agent.origin == Origin::Person).then(|| self.world().default_agent())?;
+        self.contender_named(name).ok()
     }
 
     /// Sets the world's parameter `key`, or else that of every one of `agents` that has it.

@@ -42,6 +42,8 @@ pub(super) struct Reading<'a> {
     /// Where the files that it names are looked for.
     pub folder: &'a Path,
     pub overrides: &'a Overrides,
+    /// An agent to race against, which `--set` reaches too.
+    pub rival: Option<&'a str>,
     /// Whether it was made up for a table or plan that is opened by itself.
     pub is_bare: bool,
 }
@@ -72,26 +74,32 @@ pub(super) fn short_name(path: &Path) -> impl std::fmt::Display {
 impl Scenario {
     /// Opens a bundled scenario by its name, or else a file: a scenario, a table or a floor plan.
     pub fn load(name: &str, registry: &Registry, overrides: &Overrides) -> anyhow::Result<Self> {
-        if let Some(document) = bundled::find(name, registry) {
-            return Self::read(&document, Path::new(""), registry, overrides);
-        }
-        let path = Path::new(name);
-        if !path.exists() && path.extension().is_none() {
-            bail!(unknown("scenario", name, bundled::names(registry)));
-        }
-        Ok(match bare::recognise(path)? {
-            Contents::Scenario(document) => {
-                Self::read(&document, path.parent().unwrap_or(path), registry, overrides)?
+        Ok(Self::load_race(name, registry, overrides, None)?.0)
+    }
+
+    /// The same, with the agent to race against: `rival`, or the one that a person is scored against.
+    pub(crate) fn load_race(
+        name: &str,
+        registry: &Registry,
+        overrides: &Overrides,
+        rival: Option<&str>,
+    ) -> anyhow::Result<(Self, Option<Contender>)> {
+        let (path, nowhere) = (Path::new(name), Path::new(""));
+        let (contents, folder) = match bundled::find(name, registry) {
+            Some(document) => (Contents::Scenario(document), nowhere),
+            None if !path.exists() && path.extension().is_none() => {
+                bail!(unknown("scenario", name, bundled::names(registry)))
             }
+            None => (bare::recognise(path)?, path.parent().unwrap_or(path)),
+        };
+        let is_bare = matches!(contents, Contents::Bare(_));
+        let (file, document, folder) = &match contents {
+            Contents::Scenario(document) => (parse(&document)?, document, folder),
             Contents::Bare(file) => {
-                let document = &Document { name: name.to_owned(), text: String::new() };
-                let folder = Path::new("");
-                Self::build(
-                    &Reading { document, file: &file, folder, overrides, is_bare: true },
-                    registry,
-                )?
+                (*file, Document { name: name.to_owned(), text: String::new() }, nowhere)
             }
-        })
+        };
+        Self::build(&Reading { document, file, folder, overrides, rival, is_bare }, registry)
     }
 
     /// Reads a scenario from the text of its TOML file.
@@ -101,25 +109,13 @@ impl Scenario {
         registry: &Registry,
         overrides: &Overrides,
     ) -> anyhow::Result<Self> {
-        Self::read(
-            &Document { name: name.to_owned(), text: toml.to_owned() },
-            Path::new(""),
-            registry,
-            overrides,
-        )
+        let document = &Document { name: name.to_owned(), text: toml.to_owned() };
+        let (file, folder) = (&parse(document)?, Path::new(""));
+        let reading = Reading { document, file, folder, overrides, rival: None, is_bare: false };
+        Ok(Self::build(&reading, registry)?.0)
     }
 
-    fn read(
-        document: &Document,
-        folder: &Path,
-        registry: &Registry,
-        overrides: &Overrides,
-    ) -> anyhow::Result<Self> {
-        let file = &parse(document)?;
-        Self::build(&Reading { document, file, folder, overrides, is_bare: false }, registry)
-    }
-
-    fn build(reading: &Reading, registry: &Registry) -> anyhow::Result<Self> {
+    fn build(reading: &Reading, registry: &Registry) -> anyhow::Result<(Self, Option<Contender>)> {
         let &Reading { document, file, overrides, .. } = reading;
         let world = document.check(&file.world, |name| {
             registry.world(name).or_else(|_| registry.world(&name.to_lowercase()))
@@ -175,18 +171,31 @@ impl Scenario {
         if reading.is_bare {
             scenario.choose_noise()?;
         }
-        if let Some(name) = &overrides.agent {
-            scenario.contender = scenario
-                .contender_named(name)
-                .map_err(|problem| anyhow!("--agent {name}: {problem}"))?;
-        }
-        for assignment in &overrides.set {
-            scenario.assign(assignment, &[scenario.contender.agent])?;
-        }
+        let rival = scenario.follow_flags(overrides, reading.rival)?;
         if reading.is_bare {
             scenario.tell_noise();
         }
-        Ok(scenario)
+        Ok((scenario, rival))
+    }
+
+    /// Applies `--agent`, `--race` and `--set`, and returns the rival.
+    fn follow_flags(
+        &mut self,
+        overrides: &Overrides,
+        rival: Option<&str>,
+    ) -> anyhow::Result<Option<Contender>> {
+        let named = |flag: &str, name: Option<&str>| {
+            let read =
+                |name| self.contender_named(name).map_err(|why| anyhow!("--{flag} {name}: {why}"));
+            name.map(read).transpose()
+        };
+        let (own, rival) = (named("agent", overrides.agent.as_deref())?, named("race", rival)?);
+        self.contender = own.unwrap_or(self.contender.clone());
+        let rival = rival.or_else(|| self.opponent_of(&self.contender));
+        let racers: Vec<_> =
+            [&self.contender].into_iter().chain(&rival).map(|racer| racer.agent).collect();
+        overrides.set.iter().try_for_each(|assignment| self.assign(assignment, &racers))?;
+        Ok(rival)
     }
 }
 

@@ -25,7 +25,7 @@ pub(crate) use self::document::Document;
 pub use self::file::Bookmark;
 pub use self::load::Overrides;
 pub(crate) use self::save::write_atomically;
-use crate::agent::{AgentSpec, Origin, Registry, WorldKind};
+use crate::agent::{AgentSpec, Registry, WorldKind};
 use crate::interface::{Model, Settings};
 use crate::math::Cell;
 use crate::sim::{Script, Setup, Simulation, Task};
@@ -94,14 +94,10 @@ impl Scenario {
     pub fn setup(&self, contender: &Contender) -> anyhow::Result<Arc<Setup>> {
         let mut settings = self.world_settings.clone();
         // A person plays under the same settings as the algorithm that they are scored against.
-        let opponent =
-            (contender.agent.origin == Origin::Person).then(|| self.world().default_agent());
-        for own in opponent
-            .into_iter()
-            .chain([contender.agent.name])
-            .filter_map(|name| self.agent_settings.get(name))
-        {
-            settings = settings.overlaid(own);
+        for agent in self.opponent_of(contender).iter().chain([contender]).map(|it| it.agent) {
+            if let Some(own) = self.agent_settings.get(agent.name) {
+                settings = settings.overlaid(own);
+            }
         }
         let settings = settings.overlaid(&contender.settings);
         // Sharing the task shares its solutions, so it is rebuilt only when its rules differ.

@@ -3,14 +3,14 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use anyhow::{anyhow, ensure};
+use anyhow::ensure;
 
 use super::bench::Bench;
 use super::picker::Picker;
 use super::screen::{Opened, Toast};
 use super::session::Session;
 use super::watch::{Reader, Watch};
-use crate::agent::{Origin, Registry};
+use crate::agent::Registry;
 use crate::lab::is_journal;
 use crate::lesson::Lesson;
 use crate::scenario::{Overrides, Scenario};
@@ -60,25 +60,8 @@ impl Opening {
             return Ok(Reader::new(lesson).watch(self)?.into());
         }
 
-        // Settings wait until the rival is known, since they reach every racer that has them.
-        let without_settings = Overrides { set: Vec::new(), ..self.overrides.clone() };
-        let mut scenario = Scenario::load(name, &self.registry, &without_settings)?;
-        let named = |text: &String| {
-            scenario.contender_named(text).map_err(|problem| anyhow!("--race {text}: {problem}"))
-        };
-        let rival = match self.rival.as_ref().map(named).transpose()? {
-            None if scenario.contender.agent.origin == Origin::Person => {
-                Session::opponent_of_person(&scenario)
-            }
-            rival => rival,
-        };
-        let racers: Vec<_> =
-            [&scenario.contender].into_iter().chain(&rival).map(|racer| racer.agent).collect();
-        self.overrides
-            .set
-            .iter()
-            .try_for_each(|assignment| scenario.assign(assignment, &racers))?;
-        scenario.bookmark.take_if(|_| !self.overrides.set.is_empty());
+        let (scenario, rival) =
+            Scenario::load_race(name, &self.registry, &self.overrides, self.rival.as_deref())?;
         let mut session = Session::new(scenario, rival)?;
         let toast = (!session.open_bookmark()).then(|| Toast {
             text: "This replay differs from the run that was saved: the file or the algorithm has changed since.".to_owned(),

@@ -114,11 +114,6 @@ impl Session {
         Ok(session)
     }
 
-    /// The algorithm that a person is scored against.
-    pub fn opponent_of_person(scenario: &Scenario) -> Option<Contender> {
-        scenario.contender_named(scenario.world().default_agent()).ok()
-    }
-
     /// Goes to the step at which the scenario was saved. Returns false if the replay differs.
     pub fn open_bookmark(&mut self) -> bool {
         let Some(bookmark) = self.scenario.bookmark.take() else { return true };

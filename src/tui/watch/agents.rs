@@ -1,14 +1,12 @@
 //! Switching to another agent, racing one, or comparing several.
 
 use super::{Mode, Watch};
-use crate::agent::Origin;
 use crate::experiment::compare::default_contenders;
 use crate::scenario::{Contender, Scenario};
 use crate::tui::command::Command;
 use crate::tui::comparison::Contest;
 use crate::tui::panel::Layer;
 use crate::tui::screen::{Placement, Reply, Topic};
-use crate::tui::session::Session;
 
 const NOBODY: &str = "nobody";
 const DEFAULT_RUNS: u32 = 200;
@@ -63,12 +61,8 @@ impl Watch {
         Ok(match topic {
             Topic::Agent => {
                 scenario.contender = scenario.contender_named(text)?;
-                let is_person = scenario.contender.agent.origin == Origin::Person;
-                let rival = if is_person {
-                    Session::opponent_of_person(&scenario)
-                } else {
-                    self.rival().filter(|_| self.session.person().is_none())
-                };
+                let racing = self.rival().filter(|_| self.session.person().is_none());
+                let rival = scenario.opponent_of(&scenario.contender).or(racing);
                 self.start_again(scenario, rival)
             }
             Topic::Rival if text == NOBODY => self.start_again(scenario, None),
