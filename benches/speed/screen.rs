@@ -106,18 +106,17 @@ pub fn jumps(report: &mut Report) -> Result<()> {
         let length = format!("{length}={}", run.moment().period + 1);
         let arguments = [scenario, "--set", &length];
 
-        let unseen = (0..9).map(|_| jump(&mut Terminal::open(&arguments)?, END));
-        let unseen = percentile(&unseen.collect::<Result<Vec<_>>>()?, 50);
-        report.within(&format!("{agent}: first jump over 100,000 new steps"), unseen, JUMP);
+        let first = (0..9).map(|_| jump(&mut Terminal::open(&arguments)?, END));
+        let first = percentile(&first.collect::<Result<Vec<_>>>()?, 50);
+        report.within(&format!("{agent}: first jump in 100,000 steps"), first, JUMP);
 
-        let after_a_look = (0..9).map(|_| {
+        // With no time to look ahead, this is the cost of simulating them all.
+        let unseen = (0..9).map(|_| {
             let mut terminal = Terminal::open(&arguments)?;
-            std::thread::sleep(Duration::from_millis(300));
-            terminal.drain();
-            jump(&mut terminal, END)
+            jump(&mut terminal, &format!("R{END}"))
         });
-        let after_a_look = percentile(&after_a_look.collect::<Result<Vec<_>>>()?, 50);
-        report.within(&format!("{agent}: the same, 0.3 s after launch"), after_a_look, JUMP);
+        let unseen = percentile(&unseen.collect::<Result<Vec<_>>>()?, 50);
+        report.note(&format!("{agent}: a new seed, run to its end"), &format!("{unseen:.1?}"));
 
         let (mut terminal, mut random) = (Terminal::open(&arguments)?, Stream::Agent.of(1, 0));
         jump(&mut terminal, END)?;

@@ -309,8 +309,7 @@ impl Grid<f64> {
 
     /// The lowest and the highest value.
     pub fn range(&self) -> (f64, f64) {
-        let widen = |(low, high): (f64, f64), &value: &f64| (low.min(value), high.max(value));
-        self.values.iter().fold((f64::INFINITY, f64::NEG_INFINITY), widen)
+        super::stats::extent(self.values.iter().copied())
     }
 }
 

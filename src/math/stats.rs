@@ -92,6 +92,12 @@ impl FromIterator<f64> for Moments {
     }
 }
 
+/// The lowest and the highest of `values`; ∞ and −∞ if there are none.
+pub(crate) fn extent(values: impl IntoIterator<Item = f64>) -> (f64, f64) {
+    let widen = |(low, high): (f64, f64), value: f64| (low.min(value), high.max(value));
+    values.into_iter().fold((f64::INFINITY, f64::NEG_INFINITY), widen)
+}
+
 /// The 97.5th percentile of Student's t, to three decimals: Fisher's series in 1 / `freedom`,
 /// and a table where that converges too slowly.
 fn student(freedom: u32) -> f64 {

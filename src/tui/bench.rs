@@ -29,6 +29,7 @@ use super::screen::{Chrome, Placement, Reply, Screen, Topic};
 use super::watch::cycled;
 use crate::interface::text::{among, counted, exact};
 use crate::lab::{Lab, Outcome, Overwrite, Recommendation, Report, Trial};
+use crate::math::stats::extent;
 use crate::math::{Cell, Grid, Move};
 
 const LAYERS: [Layer; 4] = [Layer::Belief, Layer::Uncertainty, Layer::Source, Layer::Measured];
@@ -66,10 +67,8 @@ impl Bench {
     fn catch_up(&mut self) {
         self.recommendation = self.lab.recommendation();
         let trials = self.lab.trials();
-        let (low, high) =
-            Grid::from_fn(self.lab.axes().shape(), |cell| self.lab.estimate(cell).mean).range();
-        let widen = |(low, high): (f64, f64), value: f64| (low.min(value), high.max(value));
-        self.extremes = trials.iter().filter_map(Trial::value).fold((low, high), widen);
+        let believed = self.lab.axes().shape().cells().map(|cell| self.lab.estimate(cell).mean);
+        self.extremes = extent(believed.chain(trials.iter().filter_map(Trial::value)));
         let pending = (self.selected..trials.len())
             .chain(0..self.selected)
             .find(|&position| trials.get(position).is_some_and(|trial| trial.outcome.is_none()));

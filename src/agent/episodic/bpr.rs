@@ -17,6 +17,7 @@ use crate::math::Cell;
 use crate::math::mdp::{Action, State};
 use crate::math::random::{Random, Stream, any_best, first_best};
 use crate::math::sample_q::draw;
+use crate::math::stats::extent;
 use crate::world::rearrange::rearranged;
 
 pub const SPEC: AgentSpec = AgentSpec {
@@ -84,9 +85,7 @@ impl Library {
                 .collect()
         };
         let returns: Vec<_> = layouts.iter().map(practise).collect();
-        let widen = |(low, high): (f64, f64), &total: &f64| (low.min(total), high.max(total));
-        let range =
-            returns.iter().flatten().flatten().fold((f64::INFINITY, f64::NEG_INFINITY), widen);
+        let range = extent(returns.iter().flatten().flatten().copied());
 
         let summarise = |totals: &Vec<f64>| {
             let mut counts = [1.0; BINS];

@@ -7,7 +7,7 @@ use plotters::prelude::{Color, DrawingBackend};
 use super::canvas::{Align, Canvas, FAINT, INK, MUTED, Point, Region, STRIPE, colour};
 use super::{Chart, Series, style_of};
 use crate::interface::text::{among, exact};
-use crate::math::stats::Interval;
+use crate::math::stats::{Interval, extent};
 
 /// A line with more points than this has a band and a few markers, not a whisker and marker on each.
 const FEW_POINTS: usize = 16;
@@ -25,9 +25,7 @@ pub struct Scale {
 impl Scale {
     /// A scale that holds the finite `values`, with a little room to spare.
     fn over(values: impl Iterator<Item = f64>, stretch: (f64, f64)) -> Self {
-        let widen = |(low, high): (f64, f64), value: f64| (low.min(value), high.max(value));
-        let values = values.filter(|value| value.is_finite());
-        let (low, high) = values.fold((f64::INFINITY, f64::NEG_INFINITY), widen);
+        let (low, high) = extent(values.filter(|value| value.is_finite()));
         let size = low.abs().max(high.abs());
         let spare = match high - low {
             span if span > 1e-6 * size => 0.04 * span,
@@ -170,10 +168,9 @@ pub fn draw_ranking(
     let pitch = ((region.bottom - region.top - 36.0) / rows.len() as f64).min(52.0);
     let size = (pitch * 0.85).min(LABEL_SIZE);
     let all_whole = rows.iter().all(|(_, value)| f64::from(value.mean as i32) == value.mean);
-    let means = || rows.iter().map(|(_, value)| value.mean);
-    let spread = means().fold(f64::MIN, f64::max) - means().fold(f64::MAX, f64::min);
+    let (lowest, highest) = extent(rows.iter().map(|(_, value)| value.mean));
     let value = |Interval { mean, .. }: Interval| {
-        number(if all_whole { exact(mean) } else { among(mean, spread) })
+        number(if all_whole { exact(mean) } else { among(mean, highest - lowest) })
     };
     let names = rows.iter().map(|(name, _)| canvas.width(name, size)).fold(0.0, f64::max);
     let names = names.min(0.5 * (region.right - region.left));

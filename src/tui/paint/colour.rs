@@ -3,6 +3,7 @@
 use ratatui::style::Color;
 
 use crate::interface::text::among;
+use crate::math::stats::extent;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Rgb(pub u8, pub u8, pub u8);
@@ -20,8 +21,20 @@ pub const GOOD: Rgb = Rgb(46, 168, 88);
 pub const BAD: Rgb = Rgb(232, 72, 85);
 pub const COOL: Rgb = Rgb(66, 150, 240);
 
-const CONTENDERS: [Rgb; 7] =
-    [ACCENT, COOL, Rgb(190, 100, 220), GOOD, BAD, Rgb(20, 170, 170), Rgb(175, 150, 40)];
+const CONTENDERS: [Rgb; 12] = [
+    ACCENT,
+    COOL,
+    Rgb(190, 100, 220),
+    GOOD,
+    BAD,
+    Rgb(20, 170, 170),
+    Rgb(175, 150, 40),
+    Rgb(236, 110, 180),
+    Rgb(124, 112, 240),
+    Rgb(176, 116, 80),
+    Rgb(126, 176, 40),
+    Rgb(112, 140, 160),
+];
 
 /// None of these occurs in the reward ramp, over which they are drawn.
 const OPTIONS: [Rgb; 5] = [
@@ -118,8 +131,8 @@ impl Scale {
 
 /// The lowest and highest finite value, or 0 to 1 if there is none.
 pub fn finite_range<'a>(values: impl IntoIterator<Item = &'a f64>) -> (f64, f64) {
-    let finite = values.into_iter().filter(|value| value.is_finite()).map(|&value| (value, value));
-    finite.reduce(|(low, high), (value, _)| (low.min(value), high.max(value))).unwrap_or((0.0, 1.0))
+    let (low, high) = extent(values.into_iter().copied().filter(|value| value.is_finite()));
+    if low <= high { (low, high) } else { (0.0, 1.0) }
 }
 
 /// `value` with no more digits than an axis that spans `span` needs.

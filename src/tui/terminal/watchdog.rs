@@ -23,8 +23,14 @@ struct State {
     is_interrupted: bool,
 }
 
+#[derive(Default)]
+struct Shared {
+    state: Mutex<State>,
+    changed: Condvar,
+}
+
 #[derive(Clone, Default)]
-pub struct Watchdog(Arc<(Mutex<State>, Condvar)>);
+pub struct Watchdog(Arc<Shared>);
 
 impl Watchdog {
     /// Starts its thread, which calls `quit` if the user interrupts long work.
@@ -37,11 +43,15 @@ impl Watchdog {
 
     /// Does `work`, which must not touch the terminal.
     pub fn during<T>(&self, work: impl FnOnce() -> T) -> T {
-        self.state().busy_since = Some(Instant::now());
-        self.0.1.notify_one();
+        self.set_busy(Some(Instant::now()));
         let result = work();
-        self.state().busy_since = None;
+        self.set_busy(None);
         result
+    }
+
+    fn set_busy(&self, since: Option<Instant>) {
+        self.state().busy_since = since;
+        self.0.changed.notify_one();
     }
 
     /// Whether it has written on the screen since this was last asked.
@@ -55,15 +65,19 @@ impl Watchdog {
     }
 
     fn state(&self) -> MutexGuard<'_, State> {
-        self.0.0.lock().unwrap_or_else(PoisonError::into_inner)
+        self.0.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     fn watch(&self, quit: fn() -> !) {
+        // The lock is held while writing, so the notice never lands in the middle of a frame.
+        let mut state = self.state();
         loop {
-            drop(self.0.1.wait_while(self.state(), |state| state.busy_since.is_none()));
-            std::thread::sleep(TICK);
-            // The lock is held while writing, so the notice never lands in the middle of a frame.
-            let mut state = self.state();
+            let patience = if state.busy_since.is_some() { TICK } else { Duration::MAX };
+            (state, _) = self
+                .0
+                .changed
+                .wait_timeout(state, patience)
+                .unwrap_or_else(PoisonError::into_inner);
             match state.busy_since.map(|since| since.elapsed()).filter(|&time| time > PATIENCE) {
                 Some(_) if state.is_interrupted => quit(),
                 Some(time) => state.has_written |= write_notice(time).is_ok(),

@@ -7,20 +7,32 @@ use super::furnishing::{
     self as things, DESTINATION, FRONTIER, NOTICED, OBJECT, ROBOT, SUBSPACE, UNNOTICED,
 };
 use super::plan::{Change, change_at};
-use crate::sim::Episodes;
+use crate::interface::View;
+use crate::math::Cell;
+use crate::sim::{Episodes, Stage};
 use crate::tui::paint::Rgb;
 use crate::tui::paint::text::{chip, flowed, muted};
 use crate::tui::panel::Scene;
 use crate::tui::panel::browser::shown_option;
+use crate::tui::session::Lane;
 
 /// The marks that are on the map now, so that the legend is never longer than it needs to be.
 pub fn legend(scene: &Scene, episodes: &Episodes, width: u16) -> Vec<Line<'static>> {
     let (view, world) = (scene.run.view(), &episodes.target);
-    let shows_beliefs = matches!(scene.look.layer, Layer::Target | Layer::Policy)
-        && view.believes_blocked(episodes.here()).is_some();
-    let cells = || world.plan().shape().cells().take_while(|_| shows_beliefs);
-    let has_change = |change| cells().any(|cell| change_at(cell, episodes, view) == Some(change));
-    let has_subspace = cells().any(|cell| view.subspace(cell).is_some());
+    let shows_beliefs = matches!(scene.look.layer, Layer::Target | Layer::Policy);
+    let on_any_map = |holds: &dyn Fn(Cell, &Episodes, &dyn View) -> bool| {
+        scene.session.lanes.iter().map(Lane::run).any(|run| match run.stage() {
+            Stage::Episodes(own)
+                if shows_beliefs && run.view().believes_blocked(own.here()).is_some() =>
+            {
+                world.plan().shape().cells().any(|cell| holds(cell, own, run.view()))
+            }
+            _ => false,
+        })
+    };
+    let has_change =
+        |change| on_any_map(&|cell, own, view| change_at(cell, own, view) == Some(change));
+    let has_subspace = on_any_map(&|cell, _, view| view.subspace(cell).is_some());
     let (has_errand, has_option) =
         (world.errand(episodes.state).is_some(), shown_option(scene).is_some());
     let entries = [

@@ -14,13 +14,14 @@ pub fn draw(scene: &Scene, rounds: &Rounds, viewport: &Viewport, canvas: &mut Ca
     let alone =
         scene.look.option.filter(|&option| option < rounds.candidates.len()).or(rounds.chosen);
     let options = || rounds.candidates.iter().enumerate().rev();
+    let has_lines = viewport.fits_shapes() && scene.theme.has_half_blocks();
+    let lane =
+        |position| if has_lines && alone.is_none() { lane(position, viewport) } else { (0, 0) };
     for (position, option) in
         options().filter(|&(position, _)| alone.is_none_or(|alone| alone == position))
     {
         match viewport.scale {
-            4.0.. if scene.theme.has_half_blocks() => {
-                draw_line(option, position, alone.is_some(), viewport, canvas)
-            }
+            _ if has_lines => draw_line(option, position, lane(position), viewport, canvas),
             2.0.. => draw_arrows(option, position, viewport, canvas),
             _ => draw_dots(option, position, viewport, canvas),
         }
@@ -46,9 +47,12 @@ pub fn draw(scene: &Scene, rounds: &Rounds, viewport: &Viewport, canvas: &mut Ca
             _ => Glyph::chip(option_symbol(position), of_option(position)),
         };
         // Options often end on one cell, so a digit takes the first free character there.
-        let (x, y) = viewport.centre(option.end());
-        let free =
-            [0, 1, -1, 2, -2].into_iter().map(|dx| (x + dx, y)).find(|spot| !taken.contains(spot));
+        let ((x, y), (dx, dy)) = (viewport.centre(option.end()), lane(position));
+        let (x, y) = (x + dx, y + dy);
+        let free = [0, 1, -1, 2, -2]
+            .into_iter()
+            .map(|dx| (x + dx, y))
+            .find(|&(x, y)| !taken.iter().any(|other| (other.0, other.1 / 2) == (x, y / 2)));
         if let Some(spot) = free.filter(|_| viewport.shows(option.end())) {
             canvas.write(spot, glyph);
             taken.push(spot);
@@ -77,19 +81,18 @@ fn draw_arrows(option: &Candidate, position: usize, viewport: &Viewport, canvas:
 }
 
 /// Each option keeps to its own lane within the cells, so that shared moves lie side by side.
+fn lane(position: usize, viewport: &Viewport) -> Pixel {
+    let last = if viewport.scale >= 6.0 { (-2, -2) } else { (0, 1) };
+    [(0, 0), (1, 1), (-1, -1), (2, 2), last][position % 5]
+}
+
 fn draw_line(
     option: &Candidate,
     position: usize,
-    alone: bool,
+    (dx, dy): Pixel,
     viewport: &Viewport,
     canvas: &mut Canvas,
 ) {
-    let lanes: [Pixel; 5] = if viewport.scale >= 6.0 {
-        [(0, 0), (1, 1), (-1, -1), (2, 2), (-2, -2)]
-    } else {
-        [(0, 0), (1, 1), (-1, -1), (2, 2), (0, 1)]
-    };
-    let (dx, dy) = if alone { (0, 0) } else { lanes[position % lanes.len()] };
     let point = |cell| {
         let (x, y) = viewport.centre(cell);
         (x + dx, y + dy)
