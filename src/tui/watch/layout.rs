@@ -99,11 +99,10 @@ impl Watch {
             indented(body, 2 * slot),
             below(Rect { width: 2 * slot - 1, ..body }, 1 + fit.size.height),
         );
-        let chart = wanted
-            .iter()
-            .position(|&panel| panel == Panel::Chart)
-            .filter(|_| beneath.height >= CHART_ROWS);
-        let chart = chart.map(|position| (wanted.remove(position), beneath));
+        // A person who plays wants the score, even where a lesson had no room to ask for it.
+        let is_wanted = wanted.contains(&Panel::Chart) || self.session.person().is_some();
+        let chart = (is_wanted && beneath.height >= CHART_ROWS).then_some((Panel::Chart, beneath));
+        wanted.retain(|&panel| chart.is_none() || panel != Panel::Chart);
         let panels: Vec<_> = arrange(&wanted, scene, side).into_iter().chain(chart).collect();
         let lens = draw_panels(&panels, scene, buffer);
 
