@@ -5,6 +5,7 @@
 use super::table::{checked_shape, with_unix_line_ends};
 use crate::interface::text::counted;
 use crate::interface::{Plan, Tile};
+use crate::math::Shape;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {
@@ -12,6 +13,9 @@ pub enum Format {
     FrozenLake,
     MovingAi,
 }
+
+/// The most rows, and the most cells in each.
+const LIMIT: usize = Shape::MAX_SIDE as usize;
 
 /// What a spreadsheet, or a tidy typist, puts between cells.
 const GAPS: [char; 4] = [',', ';', '\t', ' '];
@@ -25,10 +29,20 @@ struct Line<'a> {
 }
 
 impl Line<'_> {
-    /// Whether it is single letters with a gap after each.
+    /// Whether it is single letters, perhaps quoted, with one separator or one space between each two.
     fn is_spaced(&self) -> bool {
-        let is_gap = |letter| GAPS.contains(&letter);
-        self.letters.chars().enumerate().all(|(place, letter)| is_gap(letter) == (place % 2 == 1))
+        let is_one_letter = |cell: &str| cell.trim().trim_matches('"').chars().count() == 1;
+        let gap = GAPS.into_iter().find(|&gap| self.letters.contains(gap)).unwrap_or(' ');
+        self.letters.split(gap).all(is_one_letter)
+    }
+
+    /// Its letters with their columns, leaving out the gaps if it `is_spaced`.
+    fn cells(&self, is_spaced: bool) -> impl Iterator<Item = (char, usize)> {
+        let is_gap = |letter| GAPS.contains(&letter) || letter == '"';
+        self.letters
+            .chars()
+            .zip(self.indent + 1..)
+            .filter(move |&(letter, _)| !(is_spaced && is_gap(letter)))
     }
 
     /// Whether it is words, rather than a row with a slip in it.
@@ -125,31 +139,30 @@ pub fn parse(text: &str) -> Result<(Plan, Format), String> {
     let mut lines = lines_of(&text).peekable();
     let has_header = lines.next_if(|line| first_word(line.letters) == "type").is_some();
     let stated = has_header.then(|| moving_ai_size(&mut lines)).transpose()?;
-    let is_list = !has_header && lines.clone().any(|line| line.letters.contains(['"', '\'']));
+    let is_spaced = lines.clone().take(LIMIT + 1).all(|line| line.is_spaced());
+    let is_list =
+        !has_header && !is_spaced && lines.clone().any(|line| line.letters.contains(['"', '\'']));
     if is_list && text.matches('[').count() > 1 {
         return Err("this holds more than one list; keep one, with a string for each row".into());
     }
     let rows: Box<dyn Iterator<Item = Line>> =
         if is_list { Box::new(quoted_rows(lines, text.contains('['))) } else { Box::new(lines) };
     // One row too many is enough to refuse the plan.
-    let limit = usize::from(crate::math::Shape::MAX_SIDE);
-    let rows: Vec<Line> = rows.take(limit + 1).collect();
+    let rows: Vec<Line> = rows.take(LIMIT + 1).collect();
     let first = rows.first().ok_or("there are no cells")?;
-    let stride = if rows.iter().all(Line::is_spaced) { 2 } else { 1 };
-    let cells = |row: &Line| row.letters.chars().count().div_ceil(stride);
-    let width = cells(first);
+    let width = first.cells(is_spaced).count();
     let shape = checked_shape(width, rows.len())
-        .map_err(|_| format!("there are more cells than the limit of {limit}×{limit}"))?;
+        .map_err(|_| format!("there are more cells than the limit of {LIMIT}×{LIMIT}"))?;
 
     let format = if has_header { Format::MovingAi } else { Format::of(&rows)? };
     let mut tiles = Vec::with_capacity(shape.area());
-    for row @ Line { number, indent, letters } in &rows {
-        for (letter, column) in letters.chars().zip(indent + 1..).step_by(stride).take(width) {
+    for row @ Line { number, .. } in &rows {
+        for (letter, column) in row.cells(is_spaced).take(width) {
             tiles.push(format.tile(letter).map_err(|allowed| {
                 format!("line {number}, column {column}: `{letter}` is not one of {allowed}")
             })?);
         }
-        let length = cells(row);
+        let length = row.cells(is_spaced).count();
         if length != width {
             let length = counted(length, "cell");
             return Err(format!(

@@ -33,9 +33,14 @@ fn every_way_to_type_a_plan_gives_the_same_one() {
 fn a_title_and_gaps_between_cells_change_nothing() {
     for (plan, expected) in [("A.#B\n.f..\nC.#D\n", None), (LAKE, Some("S...\n.H.H\n...H\nH..G\n"))]
     {
-        for (name, gap) in
-            [("p.txt", ""), ("p.txt", " "), ("p.csv", ";"), ("p.csv", ","), ("p.tsv", "\t")]
-        {
+        for (name, gap) in [
+            ("p.txt", ""),
+            ("p.txt", " "),
+            ("p.csv", ";"),
+            ("p.csv", ","),
+            ("p.csv", ", "),
+            ("p.tsv", "\t"),
+        ] {
             let row =
                 |row: &str| row.chars().map(String::from).collect::<Vec<_>>().join(gap) + "\r\n";
             let rows: String = plan.lines().map(row).collect();
@@ -47,6 +52,12 @@ fn a_title_and_gaps_between_cells_change_nothing() {
             }
         }
     }
+}
+
+#[test]
+fn quoted_cells_are_not_taken_for_a_list_of_rows() {
+    let scenario = Folder::new().open("p.csv", "\"S\",\".\"\n\"#\",\"G\"\n").unwrap();
+    assert_eq!(plans(&scenario)[0], "S.\n#G\n");
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! A map and the best ways across it, kept up to date at a cost that does not grow with the home.
+//! A map and the best ways across it, kept up to date with as little planning as will do.
 //!
 //! A new obstacle cannot lengthen the way from anywhere that is nearer the goal than it is. So the
 //! robot only has to plan how to get that near, and a small window around it is usually enough.
@@ -76,7 +76,7 @@ impl Routes {
         move_costs(&self.map, self.solution(goal), pose)
     }
 
-    /// The same for the robot's own pose, with as little planning as will do.
+    /// The same for the robot's own pose, by the route in use, which is mended if need be.
     pub fn steer(&mut self, pose: Pose, goal: usize) -> [f64; MOVES] {
         let mut route =
             self.in_use[goal].take().unwrap_or_else(|| self.solution(goal).clone().into());
