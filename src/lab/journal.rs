@@ -8,18 +8,14 @@ use anyhow::{Context, ensure};
 
 use super::format::{self, Entry};
 use super::history::History;
-use crate::scenario::write_atomically;
+use crate::scenario::{peek, write_atomically};
 
 /// Room for the largest sweep and the largest budget, several times over.
 const MAX_BYTES: u64 = 128 << 20;
 
 /// Whether the file at `path` is a lab journal, going by its first few bytes.
 pub fn is_journal(path: &Path) -> bool {
-    let mut opening = Vec::new();
-    // Reading from a pipe would take away what its real reader needs.
-    path.is_file()
-        && File::open(path).and_then(|file| file.take(64).read_to_end(&mut opening)).is_ok()
-        && begins_like_one(&opening)
+    begins_like_one(&peek(path, 64))
 }
 
 pub fn begins_like_one(bytes: &[u8]) -> bool {

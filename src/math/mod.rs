@@ -9,6 +9,8 @@ mod paged;
 pub mod random;
 pub mod sample_q;
 pub mod stats;
+mod window;
 
 pub use grid::{Cell, Grid, Heading, Move, Shape};
 pub use paged::{Log, Paged};
+pub(crate) use window::Window;

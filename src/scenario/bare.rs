@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::anyhow;
 
-use super::document::read_bytes;
+use super::document::{peek, read_bytes};
 use super::file::{MapFile, ScenarioFile, unplaced};
 use super::plan_text::{self, Format};
 use super::table::is_npy;
@@ -39,7 +39,9 @@ pub(super) fn recognise(path: &Path) -> anyhow::Result<Contents> {
         ))
     };
     let ending = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
-    let is_csv = matches!(ending.as_str(), "csv" | "tsv");
+    if matches!(ending.as_str(), "csv" | "tsv") && !starts_as_plan(path) {
+        return Ok(table());
+    }
     let bytes = read_bytes(path)?;
     if is_npy(path, &bytes) {
         return Ok(table());
@@ -48,10 +50,10 @@ pub(super) fn recognise(path: &Path) -> anyhow::Result<Contents> {
     let is_scenario_line = |line: &str| {
         line.split_once('=').is_some_and(|(key, _)| matches!(key.trim(), "version" | "world"))
     };
-    if ending == "toml" || (!is_csv && document.text.lines().take(1000).any(is_scenario_line)) {
+    if ending == "toml" || document.text.lines().take(1000).any(is_scenario_line) {
         return Ok(Contents::Scenario(document));
     }
-    if ending != "map" && !plan_text::is_plan(&document.text, is_csv) {
+    if ending != "map" && !plan_text::is_plan(&document.text) {
         return Ok(table());
     }
 
@@ -71,6 +73,12 @@ pub(super) fn recognise(path: &Path) -> anyhow::Result<Contents> {
         file.settings = FROZEN_LAKE.map(setting).into();
     }
     Ok(Contents::Bare(file))
+}
+
+/// A table may be huge, and its own reader will go through all of it, so this only peeks.
+fn starts_as_plan(path: &Path) -> bool {
+    Document::decode(path, &peek(path, plan_text::SAMPLE_BYTES))
+        .is_ok_and(|start| plan_text::is_plan_in_cells(&start.text))
 }
 
 impl Scenario {

@@ -32,6 +32,18 @@ pub fn read_bytes(path: &Path) -> anyhow::Result<Vec<u8>> {
     Ok(bytes)
 }
 
+/// Up to `count` bytes from the start of `path`; none if it cannot be read, or is no plain file.
+pub fn peek(path: &Path, count: usize) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    // Reading from a pipe would take away what its real reader needs.
+    if path.is_file() {
+        std::fs::File::open(path)
+            .and_then(|file| file.take(count as u64).read_to_end(&mut bytes))
+            .ok();
+    }
+    bytes
+}
+
 /// A text with the name to blame.
 #[derive(Clone, Debug)]
 pub struct Document {

@@ -21,7 +21,7 @@ use anyhow::anyhow;
 
 pub use self::bundled::{Listing, listings};
 pub use self::contender::Contender;
-pub(crate) use self::document::Document;
+pub(crate) use self::document::{Document, peek};
 pub use self::file::Bookmark;
 pub use self::load::Overrides;
 pub(crate) use self::save::write_atomically;

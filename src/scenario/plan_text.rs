@@ -17,6 +17,9 @@ pub enum Format {
 /// The most rows, and the most cells in each.
 const LIMIT: usize = Shape::MAX_SIDE as usize;
 
+/// A plan is told from a table by this much of its text.
+pub const SAMPLE_BYTES: usize = 64 << 10;
+
 /// What a spreadsheet, or a tidy typist, puts between cells.
 const GAPS: [char; 4] = [',', ';', '\t', ' '];
 
@@ -118,19 +121,21 @@ impl Format {
 }
 
 /// Whether `text` is more like a plan than like a table, which has lines with several numbers.
-/// One that `is_from_spreadsheet` must also have a row of single letters.
-pub fn is_plan(text: &str, is_from_spreadsheet: bool) -> bool {
-    let start = with_unix_line_ends(&text[..text.floor_char_boundary(64 << 10)]);
+pub fn is_plan(text: &str) -> bool {
+    let start = with_unix_line_ends(&text[..text.floor_char_boundary(SAMPLE_BYTES)]);
     let has_numbers = |line: Line| {
         // Gymnasium keeps its lakes under keys such as "4x4".
         let numbers = line.letters.split(|c: char| !(c.is_ascii_digit() || c == 'x'));
         numbers.filter(|number| number.parse::<f64>().is_ok()).count() >= 2
     };
-    let is_row = |line: Line| line.is_spaced() && line.letters.contains(['.', '#', 'F']);
     let is_all_words = lines_of(&start).next().is_none() && !start.trim().is_empty();
-    !is_all_words
-        && !lines_of(&start).any(has_numbers)
-        && (!is_from_spreadsheet || lines_of(&start).any(is_row))
+    !is_all_words && !lines_of(&start).any(has_numbers)
+}
+
+/// Whether a spreadsheet that begins with `start` is a plan, with a letter to each cell.
+pub fn is_plan_in_cells(start: &str) -> bool {
+    let is_row = |line: Line| line.is_spaced() && line.letters.contains(['.', '#', 'F']);
+    is_plan(start) && lines_of(&with_unix_line_ends(start)).any(is_row)
 }
 
 /// Reads a plan, or says where and why it cannot.

@@ -52,23 +52,26 @@ impl Bench {
         let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
         let mut bench = Self {
             recommendation: lab.recommendation(),
-            extremes: lab.sweep().range(),
+            extremes: extremes(&lab),
             lab,
             name,
             opening,
             layer: Layer::Belief,
             selected: 0,
         };
-        bench.catch_up();
+        bench.select_pending();
         Ok(bench)
     }
 
-    /// Follows a change of the journal, and selects the next trial that awaits a result.
+    /// Follows a change of the journal.
     fn catch_up(&mut self) {
-        self.recommendation = self.lab.recommendation();
+        (self.recommendation, self.extremes) = (self.lab.recommendation(), extremes(&self.lab));
+        self.select_pending();
+    }
+
+    /// Selects the next trial that awaits a result.
+    fn select_pending(&mut self) {
         let trials = self.lab.trials();
-        let believed = self.lab.axes().shape().cells().map(|cell| self.lab.estimate(cell).mean);
-        self.extremes = extent(believed.chain(trials.iter().filter_map(Trial::value)));
         let pending = (self.selected..trials.len())
             .chain(0..self.selected)
             .find(|&position| trials.get(position).is_some_and(|trial| trial.outcome.is_none()));
@@ -235,6 +238,11 @@ impl Bench {
             buffer,
         );
     }
+}
+
+fn extremes(lab: &Lab) -> (f64, f64) {
+    let believed = lab.axes().shape().cells().map(|cell| lab.estimate(cell).mean);
+    extent(believed.chain(lab.trials().iter().filter_map(Trial::value)))
 }
 
 /// A pending trial shows the last digit of its number.

@@ -1,7 +1,7 @@
 //! Where an option can end, and the moves that take it there.
 
 use crate::interface::{Candidate, Motive, Probe};
-use crate::math::{Cell, Move, Shape};
+use crate::math::{Cell, Move, Shape, Window};
 
 /// How far an option goes.
 #[derive(Clone, Copy)]
@@ -64,8 +64,6 @@ pub fn lattice(shape: Shape, count: u16) -> Vec<Cell> {
 
 /// At most `count` by `count` cells that span the square of `radius` around `centre`.
 pub fn around(shape: Shape, centre: Cell, radius: i16, count: u16) -> impl Iterator<Item = Cell> {
-    let (first, last) =
-        (shape.shifted(centre, -radius, -radius), shape.shifted(centre, radius, radius));
-    let square = Shape::new(last.x - first.x + 1, last.y - first.y + 1);
-    lattice(square, count).into_iter().map(move |at| Cell::new(first.x + at.x, first.y + at.y))
+    let square = Window::around(shape, centre, radius);
+    lattice(square.shape, count).into_iter().map(move |at| square.outer(at))
 }

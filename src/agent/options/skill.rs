@@ -10,7 +10,7 @@ use crate::interface::{Model, Plan, Tile};
 use crate::math::mdp::{Outcome, State};
 use crate::math::options::{MarkovOption, OptionModel, Rule};
 use crate::math::random::first_best;
-use crate::math::{Cell, Heading, Shape};
+use crate::math::{Cell, Heading, Window};
 use crate::world::maze::is_open;
 
 /// The most numbers that the models of all hallway options may hold. A room's share grows with the
@@ -29,9 +29,8 @@ pub struct Skill {
 /// An option from each room to each of its hallways, and the number of rooms that were too costly.
 pub fn hallway_skills(world: &Arc<Model>) -> (Vec<Arc<Skill>>, usize) {
     let rooms = rooms(world.plan());
-    let cost = |room: &Room| {
-        Frame::around(room).shape.area() * room.hallways.len() * (room.hallways.len() + 1)
-    };
+    let cost =
+        |room: &Room| frame(room).shape.area() * room.hallways.len() * (room.hallways.len() + 1);
     let mut affordable: Vec<usize> = (0..rooms.len()).collect();
     affordable.sort_by_cached_key(|&room| cost(&rooms[room]));
     let mut spent = 0;
@@ -65,11 +64,11 @@ impl Skill {
         if plan[subgoal].blocks() || plan[subgoal] == Tile::Hole {
             return None;
         }
-        let frame = Frame::around(room);
-        let task = world.with_plan(frame.task(plan, room, subgoal)).ok()?;
+        let frame = frame(room);
+        let task = world.with_plan(task(frame, plan, room, subgoal)).ok()?;
         let worth = |outcome: Outcome| match world.cell(outcome.next) {
             cell if cell == subgoal => outcome.probability,
-            cell => frame.place(cell).map_or(0.0, |cell| {
+            cell => frame.inner(cell).map_or(0.0, |cell| {
                 outcome.probability * world.discount() * task.values()[frame.shape.index(cell)]
             }),
         };
@@ -121,38 +120,24 @@ impl Skill {
 }
 
 /// The smallest rectangle that holds a room and its hallways.
-struct Frame {
-    corner: Cell,
-    shape: Shape,
+fn frame(room: &Room) -> Window {
+    let (mut low, mut high) = (room.cells[0], room.cells[0]);
+    for cell in room.cells.iter().chain(room.hallways.iter().map(|(cell, _)| cell)) {
+        low = Cell::new(low.x.min(cell.x), low.y.min(cell.y));
+        high = Cell::new(high.x.max(cell.x), high.y.max(cell.y));
+    }
+    Window::spanning(low, high)
 }
 
-impl Frame {
-    fn around(room: &Room) -> Self {
-        let (mut low, mut high) = (room.cells[0], room.cells[0]);
-        for cell in room.cells.iter().chain(room.hallways.iter().map(|(cell, _)| cell)) {
-            low = Cell::new(low.x.min(cell.x), low.y.min(cell.y));
-            high = Cell::new(high.x.max(cell.x), high.y.max(cell.y));
-        }
-        Self { corner: low, shape: Shape::new(high.x - low.x + 1, high.y - low.y + 1) }
+/// The maze within `frame` that an option for `subgoal` solves. The real goal is mere floor in it.
+fn task(frame: Window, plan: &Plan, room: &Room, subgoal: Cell) -> Plan {
+    let ground = |cell| if plan[cell] == Tile::Hole { Tile::Hole } else { Tile::Floor };
+    let tiles = (room.cells.iter().map(|&cell| (cell, ground(cell))))
+        .chain(room.hallways.iter().map(|&(cell, _)| (cell, Tile::Hole)))
+        .chain([(subgoal, Tile::Goal)]);
+    let mut task = Plan::filled(frame.shape, Tile::Wall);
+    for (cell, tile) in tiles.filter_map(|(cell, tile)| Some((frame.inner(cell)?, tile))) {
+        task[cell] = tile;
     }
-
-    /// Where a cell of the whole plan lies in the frame, if it does.
-    fn place(&self, cell: Cell) -> Option<Cell> {
-        let cell =
-            Cell::new(cell.x.checked_sub(self.corner.x)?, cell.y.checked_sub(self.corner.y)?);
-        self.shape.contains(cell).then_some(cell)
-    }
-
-    /// The maze that an option for `subgoal` solves. The real goal is mere floor in it.
-    fn task(&self, plan: &Plan, room: &Room, subgoal: Cell) -> Plan {
-        let ground = |cell| if plan[cell] == Tile::Hole { Tile::Hole } else { Tile::Floor };
-        let tiles = (room.cells.iter().map(|&cell| (cell, ground(cell))))
-            .chain(room.hallways.iter().map(|&(cell, _)| (cell, Tile::Hole)))
-            .chain([(subgoal, Tile::Goal)]);
-        let mut task = Plan::filled(self.shape, Tile::Wall);
-        for (cell, tile) in tiles.filter_map(|(cell, tile)| Some((self.place(cell)?, tile))) {
-            task[cell] = tile;
-        }
-        task
-    }
+    task
 }

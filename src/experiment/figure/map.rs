@@ -9,7 +9,7 @@ use super::chart::{LABEL_SIZE, Scale, TICK_SIZE, number};
 use super::{Map, Mark, style_of};
 use crate::interface::Axis;
 use crate::interface::text::exact;
-use crate::math::{Cell, Shape};
+use crate::math::{Cell, Window};
 
 /// The room for the ticks and label on the left, and for the colour scale on the right.
 const BESIDE: [f64; 2] = [66.0, 80.0];
@@ -24,16 +24,16 @@ impl Mark {
 }
 
 impl Map {
-    /// The top left cell that is shown, and the size of the part that is.
-    fn extent(&self) -> (Cell, Shape) {
-        self.window.map_or((Cell::default(), self.rewards.shape()), |[first, last]| {
-            (first, Shape::new(last.x - first.x + 1, last.y - first.y + 1))
-        })
+    /// The part that is shown.
+    fn extent(&self) -> Window {
+        let shape = self.rewards.shape();
+        let [first, last] = self.window.unwrap_or([Cell::default(), shape.cell(shape.area() - 1)]);
+        Window::spanning(first, last)
     }
 
     pub(super) fn shown(&self) -> impl Iterator<Item = Cell> {
-        let (first, shape) = self.extent();
-        shape.cells().map(move |cell| Cell::new(first.x + cell.x, first.y + cell.y))
+        let window = self.extent();
+        window.shape.cells().map(move |cell| window.outer(cell))
     }
 
     pub(super) fn draw(
@@ -42,7 +42,7 @@ impl Map {
         region: Region,
         legend: &[&str],
     ) {
-        let (first, shape) = self.extent();
+        let (first, shape) = (self.extent().outer(Cell::default()), self.extent().shape);
         let (columns, rows) = (f64::from(shape.width), f64::from(shape.height));
         let room = region.right - region.left - BESIDE[0] - BESIDE[1];
         let side = (room / columns).min((region.bottom - region.top - 56.0) / rows);

@@ -6,7 +6,7 @@
 use std::sync::{Arc, OnceLock};
 
 use crate::interface::{Plan, Tile};
-use crate::math::{Cell, Grid, Shape};
+use crate::math::{Cell, Grid, Shape, Window};
 use crate::world::home::MOVES;
 use crate::world::home::navigation::{
     Approach, Costs, Pose, STEERING_TOLERANCE, lesser, move_costs,
@@ -122,7 +122,7 @@ impl Routes {
 struct Detour {
     centre: Cell,
     radius: u16,
-    corner: Cell,
+    window: Window,
     map: Plan,
     costs: Costs,
     sound_below: f64,
@@ -130,24 +130,20 @@ struct Detour {
 
 impl Detour {
     fn new(map: &Plan, route: &Route, centre: Cell, radius: u16) -> Self {
-        let reach = radius as i16;
-        let [corner, last] = [-reach, reach].map(|by| map.shape().shifted(centre, by, by));
-        let shape = Shape::new(last.x - corner.x + 1, last.y - corner.y + 1);
-        let outside = |cell: Cell| Cell::new(corner.x + cell.x, corner.y + cell.y);
-        let (map, sound_below) =
-            (Grid::from_fn(shape, |cell| map[outside(cell)]), route.sound_below);
-        let ends = shape.cells().map(|cell| (cell, route.costs[outside(cell)]));
+        let (window, sound_below) =
+            (Window::around(map.shape(), centre, radius as i16), route.sound_below);
+        let map = Grid::from_fn(window.shape, |cell| map[window.outer(cell)]);
+        let ends = window.shape.cells().map(|cell| (cell, route.costs[window.outer(cell)]));
         let ends = ends.filter(|(_, steps)| steps.iter().all(|&cost| cost < sound_below));
         let costs = Approach::toward(&map, ends).rough_costs();
-        Self { centre, radius, corner, map, costs, sound_below }
+        Self { centre, radius, window, map, costs, sound_below }
     }
 
     /// The moves' costs, unless a way that leaves the window could be better. Such a way takes the
     /// steps to the edge, and then costs at least `sound_below`.
     fn move_costs(&self, Pose { cell, heading }: Pose) -> Option<[f64; MOVES]> {
         let to_edge = self.radius.checked_sub(self.centre.king_distance(cell))?;
-        let pose =
-            Pose { cell: Cell::new(cell.x - self.corner.x, cell.y - self.corner.y), heading };
+        let pose = Pose { cell: self.window.inner(cell)?, heading };
         (self.costs[pose] < self.sound_below + f64::from(to_edge))
             .then(|| move_costs(&self.map, &self.costs, pose))
     }
