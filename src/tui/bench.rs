@@ -164,12 +164,13 @@ impl Bench {
         {
             mark(trial.cell, glyph(trial), &viewport, &mut canvas);
         }
-        mark(self.recommendation.cell, Glyph::on('★', WHITE, BLACK), &viewport, &mut canvas);
         if let Some(trial) = lab.trials().get(self.selected) {
             let (x, y) = viewport.centre(trial.cell);
             canvas.write((x - 1, y), Glyph::chip('[', WHITE));
             canvas.write((x + 1, y), Glyph::chip(']', WHITE));
         }
+        // Last, as the selected trial is often beside it.
+        mark(self.recommendation.cell, Glyph::on('★', WHITE, BLACK), &viewport, &mut canvas);
         canvas.show(theme, buffer);
         frame::draw_axes(lab.axes(), &viewport, area, buffer);
         frame::draw_scale(&colours, theme, viewport.area, area, buffer);
